@@ -1,5 +1,6 @@
 import { storyHash } from '@graphd/corpus';
-import { compareSystems, formatComparison, keywordCoverage, novelty } from '@graphd/metrics';
+import { compareSystems, coverageByPosition, formatComparison, keywordCoverage } from '@graphd/metrics';
+import { novelty, repetitionByPosition } from '@graphd/metrics';
 import type { Comparison, NoveltyScore, Table1Row } from '@graphd/metrics';
 import { edgeF1, storyEdges } from '@graphd/story-graph';
 import { sampleOf, textOf } from './data';
@@ -28,6 +29,12 @@ export interface Evaluation extends Table1Row {
   readonly keywordCoverage?: number;
   /** F1 between the planned edges and those rebuilt from the stories, pooled. Absent if none were planned. */
   readonly graphFidelity?: number;
+  /** For each fifth of a story: its trigrams that the story has had before, the same for the test stories, and coverage. */
+  readonly byPosition: {
+    readonly repetition: number[];
+    readonly referenceRepetition: number[];
+    readonly keywordCoverage?: number[];
+  };
   /** The stories that equal a training story. */
   readonly copied: number;
   /** The 1- to 4-grams that no training story has. Absent without `train`. */
@@ -55,11 +62,10 @@ export async function evaluate(
     generation,
   );
   const texts = stories.map(({ text }) => text);
-  const comparison = compareSystems([{ name, samples: texts }], test.map(textOf));
-  const coverage = keywordCoverage(
-    texts,
-    stories.map(({ keywords }) => keywords),
-  );
+  const references = test.map(textOf);
+  const comparison = compareSystems([{ name, samples: texts }], references);
+  const plans = stories.map(({ keywords }) => keywords);
+  const coverage = keywordCoverage(texts, plans);
   const countKnown = (list: readonly Story[]): number =>
     list.filter((story) => model.trainedOn(storyHash(story))).length;
   const examples = sampleOf(test, diagnose).map((story) => model.encode(story));
@@ -71,6 +77,11 @@ export async function evaluate(
     stories: stories.length,
     keywordCoverage: coverage.total > 0 ? coverage.score : undefined,
     graphFidelity: graphFidelity(stories),
+    byPosition: {
+      repetition: repetitionByPosition(texts).scores,
+      referenceRepetition: repetitionByPosition(references).scores,
+      keywordCoverage: coverage.total > 0 ? coverageByPosition(texts, plans).scores : undefined,
+    },
     copied: (100 * countKnown(stories)) / stories.length,
     novelty: train && novelty(texts, train.map(textOf)).byOrder,
     testInTrain: countKnown(test),
@@ -90,15 +101,19 @@ function figuresOf(value: unknown, label = ''): string[] {
 
 /** The evaluation as text for a terminal. */
 export function formatEvaluation(evaluation: Evaluation): string {
-  const { comparison, keywordCoverage, graphFidelity, copied, novelty, diagnostics } = evaluation;
+  const { comparison, keywordCoverage, graphFidelity, byPosition, copied, novelty, diagnostics } = evaluation;
   const percent = (value: number): string => `${value.toFixed(2)}%`;
+  const list = (values: readonly number[]): string => values.map(percent).join(', ');
   const { stories, ...figures } = diagnostics ?? {};
   const lines = [
     formatComparison(comparison),
     keywordCoverage !== undefined && `Planned keywords used: ${percent(keywordCoverage)}`,
+    byPosition.keywordCoverage && `  in each fifth of the plan: ${list(byPosition.keywordCoverage)}`,
     graphFidelity !== undefined && `Graph fidelity (F1 of planned and rebuilt edges): ${percent(graphFidelity)}`,
+    `Repeated trigrams in each fifth of a story: ${list(byPosition.repetition)}`,
+    `  in the test stories: ${list(byPosition.referenceRepetition)}`,
     `Copies of a training story: ${percent(copied)}`,
-    novelty && `New 1- to 4-grams: ${novelty.map(percent).join(', ')}`,
+    novelty && `New 1- to 4-grams: ${list(novelty)}`,
     diagnostics && `\nDiagnostics, from reading ${stories} test stories with their true keywords:`,
     ...figuresOf(figures),
   ];

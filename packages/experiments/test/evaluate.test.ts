@@ -52,6 +52,7 @@ test('the report counts keywords, edges, copies and leaks', async () => {
     bleu: Array(4).fill(expect.closeTo(100)),
     keywordCoverage: expect.closeTo(200 / 3),
     graphFidelity: expect.closeTo(400 / 7),
+    byPosition: { keywordCoverage: [0, 100, 100, 0, 0], repetition: [0, 0, 0, 0, 0] },
     copied: 50,
     testInTrain: 1,
   });

@@ -18,7 +18,7 @@ export function coverageTally(
   texts: readonly string[],
   keywordLists: readonly (readonly string[])[],
   options: TokenOptions,
-): Tally & { missing: string[][] } {
+): Tally & { missing: string[][]; found: boolean[][] } {
   checkOptions(options, ['tokenize', 'lowercase']);
   checkTexts('texts', texts);
   const isList = (list: unknown) => Array.isArray(list) && list.every((keyword) => typeof keyword === 'string');
@@ -28,17 +28,19 @@ export function coverageTally(
   const corpus = encode([...texts, ...keywordLists.flat()], options);
   let next = texts.length;
   const [covered, totals] = newColumns(2, texts.length);
+  const found = texts.map((): boolean[] => []);
   const missing = keywordLists.map((keywords: readonly string[], text) =>
     keywords.filter(() => {
       const phrase = corpus.idsOf(next++);
       if (phrase.length === 0) return false;
-      const found = contains(corpus.idsOf(text), phrase);
+      const isFound = contains(corpus.idsOf(text), phrase);
+      found[text].push(isFound);
       totals[text]++;
-      if (found) covered[text]++;
-      return !found;
+      if (isFound) covered[text]++;
+      return !isFound;
     }),
   );
-  return { ...ratioTally(covered, totals, sign('Coverage', tokenSettings(options))), missing };
+  return { ...ratioTally(covered, totals, sign('Coverage', tokenSettings(options))), missing, found };
 }
 
 /**

@@ -16,6 +16,7 @@ export { formatComparison, FORMATS, type Format } from './format';
 export { msJaccard, type MsJaccardOptions, type MsJaccardScore } from './ms-jaccard';
 export { novelty, type NoveltyScore } from './novelty';
 export type { References, Samples } from './pairs';
+export { coverageByPosition, repetitionByPosition, type PositionOptions, type PositionScores } from './position';
 export type { Interval } from './resampling';
 export { rougeL, rougeN, type RougeScore } from './rouge';
 export type { Score } from './score';

@@ -163,3 +163,22 @@ test.each([
 ])('bad input is refused (%#)', (call, message) => {
   expect(call).toThrow(message);
 });
+
+describe('by position', () => {
+  test('repetition rises where a text starts to loop, and one part gives the pooled share', () => {
+    // By hand: the bigrams are ab bc | cd da | ab bc, and xy | yx | xy.
+    const { scores } = metrics.repetitionByPosition(['a b c d a b c', 'x y x y', ''], { n: 2, parts: 3 });
+    expect(scores).toEqual([0, 0, 100]);
+    check(corpus, order, (texts, n) => {
+      const repeats = total(texts.map((text) => gramsOf(text, n).length - new Set(gramsOf(text, n)).size));
+      const [whole] = metrics.repetitionByPosition(texts, { n, parts: 1 }).scores;
+      expect(whole).toBeCloseTo(share(repeats, pooled(texts, n).length));
+    });
+  });
+
+  test('coverage follows the order of the keywords, whatever their number', () => {
+    const plans = [['a', ' ', 'z'], ['b', 'z', 'z', 'c d'], []];
+    expect(metrics.coverageByPosition(['a', 'b c d', 'z'], plans, { parts: 2 }).scores).toEqual([200 / 3, 100 / 3]);
+    expect(() => metrics.coverageByPosition(['a'], [['a']], { parts: 0 })).toThrow('parts');
+  });
+});
