@@ -1,10 +1,8 @@
 // @graphd/graphd-cvae in a page, with no help from the bundler.
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { folder, graphd, root, useChromium } from './support';
+import { folder, graphd, root, serve, useChromium } from './support';
 
 const open = useChromium();
 const titles = ['The Date', 'Dvořák’s Kite', 'The Date'];
@@ -35,14 +33,8 @@ test('the model bundles with no polyfill, loads from a URL and writes on wasm wh
     '/model.safetensors': ['application/octet-stream', readFileSync(join(folder, 'run/model.safetensors'))],
     [`/${wasm}`]: ['application/wasm', readFileSync(require.resolve(`@tensorflow/tfjs-backend-wasm/dist/${wasm}`))],
   };
-  const server = createServer(({ url }, response) => {
-    const [type, body] = files[url] ?? ['text/plain'];
-    response.writeHead(body ? 200 : 404, { 'Content-Type': type }).end(body);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-
-  try {
-    const page = await open(`http://127.0.0.1:${server.address().port}/`);
+  await serve(files, async (address) => {
+    const page = await open(address);
     const { backend, stories } = await page.evaluate((titles) => window.write(titles), titles);
 
     const printed = graphd('generate', ...titles, '--run', 'run', '--seed', '7', '--json', '--backend', 'wasm');
@@ -50,7 +42,5 @@ test('the model bundles with no polyfill, loads from a URL and writes on wasm wh
     expect(backend).toBe('wasm');
     expect(stories).toMatchObject(inNode);
     expect(new Set(stories.map(({ text }) => text)).size).toBe(3);
-  } finally {
-    server.close();
-  }
+  });
 });

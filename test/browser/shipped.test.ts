@@ -1,10 +1,8 @@
 // @graphd/model-rocstories in a page, as a bundler finds it through the package's exports. It needs a build.
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { graphd, root, useChromium } from './support';
+import { graphd, root, serve, useChromium } from './support';
 
 const open = useChromium();
 
@@ -25,17 +23,9 @@ test('the shipped model bundles for a page, fetches its weights and writes what 
     '/dist/app.js': ['text/javascript', outputFiles[0].text],
     [weights]: ['application/octet-stream', readFileSync(join(root, 'packages/model-rocstories', weights))],
   };
-  const server = createServer(({ url }, response) => {
-    const [type, body] = files[url] ?? ['text/plain'];
-    response.writeHead(body ? 200 : 404, { 'Content-Type': type }).end(body);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-
-  try {
-    const page = await open(`http://127.0.0.1:${server.address().port}/`);
+  await serve(files, async (address) => {
+    const page = await open(address);
     const printed = graphd('generate', 'The Date', '--seed', '7', '--json', '--backend', 'cpu');
     expect(await page.evaluate(() => window.write())).toMatchObject([JSON.parse(printed)]);
-  } finally {
-    server.close();
-  }
+  });
 });

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -44,3 +46,17 @@ export function useChromium() {
 }
 
 export const widthOf = (page) => page.evaluate(() => document.documentElement.scrollWidth);
+
+/** Serves `files`, each a type and a body by its path, while `use` runs. */
+export async function serve(files, use) {
+  const server = createServer(({ url }, response) => {
+    const [type, body] = files[url] ?? ['text/plain'];
+    response.writeHead(body ? 200 : 404, { 'Content-Type': type }).end(body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    await use(`http://127.0.0.1:${server.address().port}/`);
+  } finally {
+    server.close();
+  }
+}
