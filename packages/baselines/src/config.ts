@@ -32,6 +32,9 @@ export type BaselineConfig = Omit<z.infer<typeof commonSchema>, 'keywords'> & {
   readonly keywords: boolean;
 };
 
+/** GraphD-CVAE can draw hot, since its search weeds out slips. A baseline has no search. */
+const UNSEARCHED = { temperature: 0.75, topK: 20 };
+
 /** The entries of `values` that `schema` has. */
 const within = ({ shape }: z.ZodObject, values: object): object =>
   Object.fromEntries(Object.entries(values).filter(([key]) => Object.hasOwn(shape, key)));
@@ -43,7 +46,8 @@ export function presetsFor<Schema extends z.ZodObject<{ decoding: z.ZodObject }>
 ): Record<Preset, z.infer<Schema>> {
   const configOf = (preset: Preset): z.infer<Schema> => {
     const [base, changes] = [presets[preset], own(preset)];
-    const decoding = { ...within(schema.shape.decoding, base.decoding), ...changes.decoding };
+    const cooler = base.decoding.drafts > 1 && UNSEARCHED;
+    const decoding = { ...within(schema.shape.decoding, base.decoding), ...cooler, ...changes.decoding };
     return schema.parse({ ...within(schema, base), keywords: false, ...changes, decoding });
   };
   return { paper: configOf('paper'), default: configOf('default'), tiny: configOf('tiny') };

@@ -3,7 +3,7 @@ import { presets as graphdPresets } from '@graphd/graphd-cvae';
 import type { Decoding, Example, GeneratedStory, Story, StoryRequest } from '@graphd/graphd-cvae';
 import { BaseModel, checkSettings, encodeStory, END, learnDescription } from '@graphd/graphd-cvae/parts';
 import { freshInitializer, readDescription, repeatPenalties, restoringInitializer } from '@graphd/graphd-cvae/parts';
-import { leastSentences, present, readModelFile } from '@graphd/graphd-cvae/parts';
+import { leastSentences, overrideConfig, present, readModelFile } from '@graphd/graphd-cvae/parts';
 import type { BatchOptions, Brief, Description, Parts, Written } from '@graphd/graphd-cvae/parts';
 import type { DecodeRequest } from '@graphd/hierarchical-rnn';
 import type { ClassSampler, Initializer, StoredTensor, Weights } from '@graphd/nn';
@@ -133,9 +133,7 @@ export function defineSystem<Config extends BaselineConfig>(definition: Definiti
   return {
     configure({ preset, overrides = {}, init }) {
       const base = (init as Config | undefined) ?? presets[preset];
-      const { decoding = {} } = overrides;
-      const merged = typeof decoding === 'object' ? { ...base.decoding, ...decoding } : decoding;
-      return checkSettings(schema, { ...base, ...overrides, decoding: merged }, 'model config');
+      return checkSettings(schema, overrideConfig(base, overrides), 'model config');
     },
     owns: (config) => Reflect.get(config, 'system') === presets.default.system,
     create: (stories, config, options = {}) => BaselineModel.create(definition, stories, config, options),

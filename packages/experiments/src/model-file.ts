@@ -1,5 +1,6 @@
 // A whole model as one safetensors file: its weights, with its description in the metadata. `StoryModel` reads it too.
-import { decodeTensors, encodeTensors } from '@graphd/nn';
+import { readModelFile } from '@graphd/graphd-cvae/parts';
+import { encodeTensors } from '@graphd/nn';
 import { streamWeights, writeAtomically } from '@graphd/training';
 import type { Model, Systems } from './system';
 import { DEFAULT_SYSTEM, findSystem } from './systems';
@@ -13,9 +14,9 @@ export async function saveModel(path: string, model: Model, { int8 = false } = {
 
 /** Without `name`, the system is the one that the file's config names. */
 export async function decodeModel(bytes: Uint8Array, systems?: Systems, name?: string): Promise<Model> {
-  const { tensors, metadata } = decodeTensors(bytes);
-  if (!metadata.graphd) throw new Error('The file has tensors, but no model. Give one that graphd wrote.');
-  const description = JSON.parse(metadata.graphd);
-  const system = await findSystem(name ?? description?.config?.system ?? DEFAULT_SYSTEM, systems);
+  const [description, tensors] = readModelFile(bytes);
+  if (!description) throw new Error('The file has tensors, but no model. Give one that graphd wrote.');
+  const { config } = description as { config?: { system?: string } };
+  const system = await findSystem(name ?? config?.system ?? DEFAULT_SYSTEM, systems);
   return system.restore(description, tensors);
 }

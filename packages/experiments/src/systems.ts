@@ -1,4 +1,5 @@
 import { ablations, modelConfigSchema, presets, StoryModel, type ModelConfig } from '@graphd/graphd-cvae';
+import { overrideConfig } from '@graphd/graphd-cvae/parts';
 import { ConfigError, parseSettings } from './parse';
 import type { Model, System, Systems } from './system';
 
@@ -9,14 +10,12 @@ function graphdCvae(name: string, ablation: Partial<ModelConfig>): System {
   return {
     configure({ preset, overrides, init }) {
       const base = { ...((init as ModelConfig | undefined) ?? presets[preset]), ...ablation };
-      const { decoding = {} } = overrides;
-      const merged = typeof decoding === 'object' ? { ...base.decoding, ...decoding } : decoding;
       for (const [key, value] of Object.entries(ablation)) {
         if (overrides[key] === undefined || overrides[key] === value) continue;
         const names = Object.keys(ablations).join(', ');
         throw new ConfigError(`"model.${key}" is always ${value} in ${name}. Remove it, and choose from ${names}.`);
       }
-      return parseSettings(modelConfigSchema, { ...base, ...overrides, decoding: merged }, 'model');
+      return parseSettings(modelConfigSchema, overrideConfig(base, overrides), 'model');
     },
     owns: (config) => Object.entries(ablation).every(([key, value]) => Reflect.get(config, key) === value),
     create: (stories, config, { init, ...options }) =>

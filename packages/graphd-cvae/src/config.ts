@@ -3,6 +3,9 @@ import { z } from 'zod';
 const size = z.int().min(1).max(8192);
 const share = z.number().min(0).max(1);
 const temperature = z.number().min(0).max(100);
+// A stored model that lacks a penalty, which is in nats, or a weight has 0.
+const penalty = z.number().min(0).max(100).default(0);
+const weight = z.number().min(0).max(10).default(0);
 
 /** How a story is drawn from a trained model. A temperature of 0 always takes the likeliest choice. */
 export const decodingSchema = z.strictObject({
@@ -12,12 +15,27 @@ export const decodingSchema = z.strictObject({
   topP: share.positive(),
   /** Nats added to a word's score for each nat by which it is rarer than one in a thousand. */
   rarity: z.number().min(-10).max(10),
-  /** Each sentence is drawn this many times, and the likeliest stays. */
+  /** The width of the search for each sentence. The next eight settings weigh its drafts, and need more than 1. */
   drafts: z.int().min(1).max(64),
-  /** As `rarity`, but for comparing drafts. */
+  /** Extra weights on the log-probability of a keyword and of a common word, so that each stands only where it fits. */
+  keywordCare: weight,
+  grammarCare: weight,
+  /** Scales a random liking that each sentence has for each uncommon word. */
+  whim: weight,
+  /** As `rarity`, for a word that the story has not used yet. */
   draftRarity: z.number().min(-10).max(10),
+  /** For each sentence, up to three, that already has an uncommon word. */
+  echoPenalty: penalty,
+  /** For the first `I`, `he` or `she` of a story that has had only the others. */
+  personPenalty: penalty,
+  /** With a `phrasebook`: times the log of how often the training stories have the last four tokens. */
+  stockPenalty: penalty,
+  /** With a `phrasebook`: for two tokens that the training stories never have in that order. */
+  oddPairPenalty: penalty,
   /** If set, the first word, often a name, is drawn at temperature 1 among this many best. */
   firstWordTopK: z.int().min(0),
+  /** As `rarity`, among the names that might be that first word. */
+  nameRarity: weight,
   plannerTemperature: temperature,
   plannerTopK: z.int().min(0),
   plannerRarity: z.number().min(-10).max(10),
@@ -35,7 +53,10 @@ export const decodingSchema = z.strictObject({
   /** Nats taken from the score of a content word that the sentence or the plan already has, in any of its forms. */
   repeatPenalty: z.number().min(0).max(100),
   /** Nats taken from a slip of the pen: the same token twice running, or a sentence that ends with no stop. */
-  slipPenalty: z.number().min(0).max(100).default(0),
+  slipPenalty: penalty,
+  /** For ending a sentence without a keyword that the graph links to it: one that was planned, and one that was given. */
+  plannedMissPenalty: penalty,
+  givenMissPenalty: penalty,
 });
 
 export const modelConfigSchema = z.strictObject({
@@ -78,12 +99,18 @@ export const modelConfigSchema = z.strictObject({
   sentenceConditioning: z.boolean(),
   /** With `sentenceConditioning`: each sentence's length is drawn first, and the sentence is written to fit. */
   planLengths: z.boolean(),
+  /** In training, the length that a sentence is told is off by about this many tokens, so that it is only a hint. */
+  lengthNoise: z.number().min(0).max(100).default(0),
+  /** In training, this share of the keywords are decoys, so that the writer learns to leave out one that does not fit. */
+  keywordNoise: share.default(0),
   /** Decoders attend to the title, the keywords and the words so far, and can copy any of them. */
   attention: z.boolean(),
   /** Multiplies the embeddings that are read. Above 1, words count for more from the start, and learning is quicker. */
   embeddingScale: z.number().positive().max(100),
   /** Each softmax's bias starts at the words' log frequencies, so that the embeddings need not learn those. */
   frequencyBias: z.boolean(),
+  /** Keeps a sketch of the training stories' phrases, for `stockPenalty` and `oddPairPenalty`. */
+  phrasebook: z.boolean().default(false),
   /** The planner also learns to predict the story's bag of words from the title, with this weight. */
   plannerBagWeight: z.number().min(0),
   dropout: share.lt(1),
@@ -121,9 +148,12 @@ const paper: ModelConfig = {
   tieEmbeddings: false,
   sentenceConditioning: false,
   planLengths: false,
+  lengthNoise: 0,
+  keywordNoise: 0,
   attention: false,
   embeddingScale: 1,
   frequencyBias: false,
+  phrasebook: false,
   plannerBagWeight: 0,
   dropout: 0,
   plannerDropout: 0,
@@ -134,8 +164,16 @@ const paper: ModelConfig = {
     topP: 1,
     rarity: 0,
     drafts: 1,
+    keywordCare: 0,
+    grammarCare: 0,
+    whim: 0,
     draftRarity: 0,
+    echoPenalty: 0,
+    personPenalty: 0,
+    stockPenalty: 0,
+    oddPairPenalty: 0,
     firstWordTopK: 0,
+    nameRarity: 0,
     plannerTemperature: 0.5,
     plannerTopK: 200,
     plannerRarity: 0,
@@ -147,6 +185,8 @@ const paper: ModelConfig = {
     noRepeatNgram: 0,
     repeatPenalty: 0,
     slipPenalty: 0,
+    plannedMissPenalty: 0,
+    givenMissPenalty: 0,
   },
 };
 
@@ -163,26 +203,40 @@ const best: ModelConfig = {
   attention: true,
   embeddingScale: 6,
   frequencyBias: true,
+  phrasebook: true,
+  lengthNoise: 3,
+  keywordNoise: 0.3,
   plannerBagWeight: 1,
   dropout: 0.2,
   plannerDropout: 0.3,
   decoding: {
     ...paper.decoding,
-    temperature: 0.75,
-    topK: 20,
-    drafts: 3,
-    draftRarity: 0.6,
-    firstWordTopK: 1500,
-    plannerTemperature: 0.35,
+    temperature: 1,
+    topK: 40,
+    rarity: 0.2,
+    drafts: 6,
+    keywordCare: 2,
+    grammarCare: 0.5,
+    whim: 0.7,
+    draftRarity: 0.38,
+    echoPenalty: 1.5,
+    personPenalty: 2,
+    stockPenalty: 0.24,
+    oddPairPenalty: 3,
+    firstWordTopK: 3000,
+    nameRarity: 0.8,
+    plannerTemperature: 0.45,
     plannerTopK: 100,
-    plannerRarity: 0.55,
+    plannerRarity: 0.45,
     lengthTemperature: 0.5,
-    lengthBonus: 0.05,
+    lengthBonus: 0,
     latentTemperature: 0.2,
     graphTemperature: 0.6,
     noRepeatNgram: 4,
-    repeatPenalty: 2,
+    repeatPenalty: 4,
     slipPenalty: 30,
+    plannedMissPenalty: 2,
+    givenMissPenalty: 10,
   },
 };
 
@@ -200,6 +254,8 @@ const tiny: ModelConfig = {
   graphLatentSize: 4,
   plannerEmbeddingSize: 32,
   plannerHiddenSize: 48,
+  lengthNoise: 0,
+  keywordNoise: 0,
   dropout: 0,
   plannerDropout: 0,
 };
@@ -214,6 +270,19 @@ export const ablations = {
   'd-cvae': { keywords: false, graph: true },
   hcvae: { keywords: false, graph: false },
 } as const satisfies Record<string, Partial<ModelConfig>>;
+
+/** A config with changes laid over it and over its `decoding`. The result is not checked. */
+export function overrideConfig(
+  base: { readonly decoding: object },
+  overrides: Readonly<Record<string, unknown>>,
+): object {
+  const { decoding = {} } = overrides;
+  return {
+    ...base,
+    ...overrides,
+    decoding: typeof decoding === 'object' ? { ...base.decoding, ...decoding } : decoding,
+  };
+}
 
 /** The settings, checked. It throws an error that names each bad one. */
 export function checkSettings<T>(schema: z.ZodType<T>, settings: unknown, what: string): T {

@@ -1,5 +1,5 @@
 // The pieces of GraphD-CVAE, for building other story models that share its data, requests and model file.
-export { checkSettings } from './config';
+export { checkSettings, overrideConfig } from './config';
 export { conditionIds, encodeStory, type Condition } from './data/example';
 export { END, SEPARATOR, START, UNKNOWN } from './data/lexicon';
 export { INFERENCE, stackRows, startPass, type Pass } from './network/pass';

@@ -1,6 +1,7 @@
 import type { Initializer, StoredTensor } from '@graphd/nn';
 import { checkSettings, decodingSchema, modelConfigSchema, type Decoding, type ModelConfig } from './config';
 import { encodeStory, type Example } from './data/example';
+import { isContentWord } from './data/lexicon';
 import type { Story } from './data/prepare';
 import { diagnose, type Diagnosis } from './network/diagnose';
 import { Planner } from './network/planner';
@@ -30,9 +31,16 @@ export interface GenerateOptions extends Partial<Decoding>, BatchOptions {}
 export class StoryModel extends BaseModel<ModelConfig, { readonly planner?: Planner; readonly writer: Writer }> {
   private constructor(description: Description, initializer: Initializer) {
     const { config, vocabulary, slots } = description;
+    const isContent = (id: number): boolean => id < vocabulary.size && isContentWord(vocabulary.token(id));
     super(description, initializer, (weights, sampler) => ({
       planner: config.keywords ? new Planner(weights.scope('planner'), config, vocabulary.size, sampler) : undefined,
-      writer: new Writer(weights.scope('writer'), config, { vocabularySize: vocabulary.size, slots }, sampler),
+      writer: new Writer(
+        weights.scope('writer'),
+        config,
+        { vocabularySize: vocabulary.size, slots },
+        sampler,
+        isContent,
+      ),
     }));
   }
 

@@ -69,7 +69,7 @@ test('no mark is ever written, and no sentence comes twice', async () => {
 
 test('slips are held back even at a high temperature', async () => {
   const slips = async (slipPenalty) => {
-    const sentences = (await model.generate(titles, { temperature: 4, slipPenalty })).flatMap(
+    const sentences = (await model.generate(titles, { temperature: 4, drafts: 1, slipPenalty })).flatMap(
       (story) => story.sentences,
     );
     return sentences.filter((sentence) => /\w$/.test(sentence)).length;

@@ -1,8 +1,9 @@
 // Axes: B = documents that are still being written, H = hidden size, V = vocabulary size.
 import { distinctIds, takeRows, type Random } from '@graphd/nn';
 import * as tf from '@tensorflow/tfjs-core';
+import { Beam, type Draft, type Offer } from './beam';
 import { offsetsOf, type DecoderInputs, type Document, type HierarchicalDecoder } from './decoder';
-import { checkSampling, chooseWord, reach, topCandidates, type Candidates, type Sampling } from './sampling';
+import { checkSampling, drawPlaces, reach, topCandidates, type Candidates, type Sampling } from './sampling';
 
 /** One document to write. */
 export interface DecodeRequest {
@@ -16,15 +17,15 @@ export interface DecodeRequest {
   readonly prefix?: readonly (readonly (number | null)[])[];
   /** What to take from some words' scores, given the sentences so far (the last is unfinished). Infinity bans one. */
   readonly penalties?: (written: Document) => ReadonlyMap<number, number>;
+  /** With several `drafts`: what a word adds to its draft's score, beside its log-probability, `chance`. */
+  readonly draftBonus?: (written: Document, word: number, chance: number) => number;
 }
 
 export interface DecodeStep {
   /** Which document each state belongs to. */
   readonly documents: readonly number[];
-  /** Which draft of its document's sentence each state belongs to, from 0. */
-  readonly drafts: readonly number[];
-  /** For each document of the whole batch, which draft of the sentence before was kept. */
-  readonly kept: readonly number[];
+  /** The draft that each state belongs to. */
+  readonly drafts: readonly Draft[];
   /** The id that each state has just read: `startId` at position 0. */
   readonly inputs: readonly number[];
   readonly sentence: number;
@@ -52,10 +53,18 @@ export interface DecodeOptions extends DecoderInputs, Sampling {
   readonly maxWords: number;
   /** How each document's first word is drawn. @defaultValue like the others */
   readonly firstWord?: Sampling;
-  /** Each sentence is drawn this many times, and the one with the best mean score for each word stays. @defaultValue 1 */
+  /**
+   * The width of a beam search for each sentence. Each draft draws a few next words, the best of those go on, and the
+   * ended draft with the best mean score for each word stays. @defaultValue 1
+   */
   readonly drafts?: number;
-  /** Added to a word's log-probability when drafts are compared. */
-  readonly draftBonus?: (id: number) => number;
+}
+
+/** `takeRows`, but with no copy where it would change nothing. */
+function rowsOf(tensor: tf.Tensor2D, rows: readonly number[]): tf.Tensor2D {
+  return rows.length === tensor.shape[0] && rows.every((row, i) => row === i)
+    ? tf.clone(tensor)
+    : takeRows(tensor, rows);
 }
 
 /** Holds a tensor from one `await` to the next, where `tf.tidy` cannot. */
@@ -68,27 +77,15 @@ class Held {
     old.dispose();
   }
 
-  /** Keeps these rows, which are in order. */
   keep(rows: readonly number[]): void {
-    if (rows.length < this.tensor.shape[0]) this.replace((tensor) => takeRows(tensor, rows));
+    this.replace((tensor) => rowsOf(tensor, rows));
   }
 }
 
-/** One attempt at a document's next sentence. */
-interface Draft {
-  readonly document: number;
-  readonly index: number;
-  readonly words: number[];
-  score: number;
-  /** Where its last state is kept, once it has ended. */
-  finalRow: number;
-}
-
-const meanScore = ({ score, words }: Draft): number => score / (words.length + 1);
-
 class Decoding {
   readonly written: number[][][];
-  private readonly kept: number[];
+  /** Each document's latest sentence. */
+  private readonly kept: Draft[] = [];
 
   constructor(
     private readonly decoder: HierarchicalDecoder,
@@ -96,7 +93,6 @@ class Decoding {
     private readonly options: DecodeOptions,
   ) {
     this.written = requests.map(() => []);
-    this.kept = requests.map(() => 0);
   }
 
   async writeDocuments(): Promise<void> {
@@ -138,94 +134,103 @@ class Decoding {
 
   /** Writes one more sentence of each document, and returns the states that they ended in, [B, H]. */
   private async writeSentence(
-    all: number[],
+    documents: number[],
     sentence: number,
     high: tf.Tensor2D,
     given?: tf.Tensor2D,
   ): Promise<tf.Tensor2D> {
-    const { decoder, options } = this;
-    const length = (options.temperature && options.drafts) || 1;
-    const groups = all.map((document) =>
-      Array.from({ length }, (_, index): Draft => ({ document, index, words: [], score: 0, finalRow: -1 })),
+    const { decoder, options, kept } = this;
+    const beams = documents.map(
+      (document) => new Beam({ document, words: [], score: 0, parent: kept[document] }, options.drafts ?? 1),
     );
-    const rows = groups.flatMap((group, row) => group.map(() => row));
-    const context = new Held(tf.tidy(() => takeRows(decoder.contextGates(high, given), rows)));
-    const low = new Held(takeRows(high, rows));
-    const finalStates: tf.Tensor2D[] = [];
+
+    const context = tf.tidy(() => decoder.contextGates(high, given));
+    const low = new Held(tf.clone(high));
+    const endStates: tf.Tensor2D[] = [];
+    const endRows = new Map<Draft, number>();
     try {
-      for (let drafts = groups.flat(), position = 0, finished = 0; drafts.length > 0; position++) {
+      for (let open = [...beams.keys()], position = 0; open.length > 0; position++) {
+        const drafts = open.flatMap((i) => beams[i].drafts);
+        const owners = open.flatMap((i) => beams[i].drafts.map(() => i));
         const inputs = drafts.map(({ words }) => words.at(-1) ?? decoder.startId);
         const { distinct, positions } = distinctIds(inputs);
         low.replace((state) => {
           const gates = takeRows(decoder.words.input.apply(options.embed(distinct)), positions);
-          return decoder.words.step(tf.add(gates, context.tensor), state);
+          return decoder.words.step(tf.add(gates, rowsOf(context, owners)), state);
         });
 
-        const words = await this.chooseWords(low.tensor, drafts, {
-          inputs,
-          sentence,
-          position,
-          normalized: length > 1,
-        });
-        const ended = [...words.keys()].filter((row) => words[row] === decoder.endId);
-        const goingOn = [...words.keys()].filter((row) => words[row] !== decoder.endId);
-        for (const row of goingOn) drafts[row].words.push(words[row]);
-        for (const row of ended) drafts[row].finalRow = finished++;
-        if (ended.length > 0) finalStates.push(takeRows(low.tensor, ended));
-        drafts = goingOn.map((row) => drafts[row]);
-        low.keep(goingOn);
-        context.keep(goingOn);
+        const offer = await this.read(low.tensor, { drafts, inputs, sentence, position });
+        const rows = new Map(drafts.map((draft, row) => [draft, row]));
+        const ended: number[] = [];
+        for (const beam of open.map((i) => beams[i])) {
+          const { breadth, best } = beam;
+          beam.advance(
+            beam.drafts.flatMap((draft) => offer(rows.get(draft)!, breadth)),
+            decoder.endId,
+          );
+          if (beam.best === best) continue;
+          endRows.set(beam.best!.draft, endRows.size);
+          ended.push(rows.get(beam.best!.draft)!);
+        }
+        if (ended.length > 0) endStates.push(takeRows(low.tensor, ended));
+        open = open.filter((i) => beams[i].drafts.length > 0);
+        low.keep(open.flatMap((i) => beams[i].drafts.map(({ parent }) => rows.get(parent!)!)));
       }
 
-      const best = groups.map((group) => group.reduce((a, b) => (meanScore(b) > meanScore(a) ? b : a)));
-      for (const { document, index, words } of best) {
-        this.written[document].push(words);
-        this.kept[document] = index;
+      const best = beams.map(({ best }) => best!.draft);
+      for (const draft of best) {
+        this.written[draft.document].push([...draft.words]);
+        kept[draft.document] = draft;
       }
       return tf.tidy(() =>
         takeRows(
-          tf.concat(finalStates),
-          best.map(({ finalRow }) => finalRow),
+          tf.concat(endStates),
+          best.map((draft) => endRows.get(draft)!),
         ),
       );
     } finally {
-      tf.dispose([context.tensor, low.tensor, ...finalStates]);
+      tf.dispose([context, low.tensor, ...endStates]);
     }
   }
 
-  /** Each draft's next word, whose score is added to the draft's. */
-  private async chooseWords(
+  /** Scores the drafts' next words. The result draws up to `breadth` different ones for the draft of a row. */
+  private async read(
     states: tf.Tensor2D,
-    drafts: Draft[],
-    step: Pick<DecodeStep, 'inputs' | 'sentence' | 'position' | 'normalized'>,
-  ): Promise<number[]> {
-    const { decoder, requests, options, kept } = this;
-    const { sentence, position } = step;
+    step: Pick<DecodeStep, 'drafts' | 'inputs' | 'sentence' | 'position'>,
+  ): Promise<(row: number, breadth: number) => Offer[]> {
+    const { decoder, requests, options } = this;
+    const { drafts, sentence, position } = step;
+    const { drafts: width = 1 } = options;
     const sampling = (sentence + position === 0 && options.firstWord) || options;
-    const penalties = drafts.map(({ document, words }) => {
+    const written = drafts.map(({ document, words }) => [...this.written[document], words]);
+    const penalties = drafts.map(({ document }, row) => {
       const { prefix, penalties } = requests[document];
-      const all = new Map(penalties?.([...this.written[document], words])).set(decoder.startId, Infinity);
+      const all = new Map(penalties?.(written[row])).set(decoder.startId, Infinity);
       return position < Math.max(1, prefix?.[sentence]?.length ?? 0) ? all.set(decoder.endId, Infinity) : all;
     });
     // Each penalised word may give up its place among the best to another.
-    const count = reach(sampling) + penalties.reduce((most, { size }) => Math.max(most, size), 0);
-    const rows = { documents: drafts.map(({ document }) => document), drafts: drafts.map(({ index }) => index) };
-    const candidates = await options.readout(states, { ...step, ...rows, kept, count });
+    const count = Math.max(reach(sampling), width) + penalties.reduce((most, { size }) => Math.max(most, size), 0);
+    const documents = drafts.map(({ document }) => document);
+    const candidates = await options.readout(states, { ...step, documents, count, normalized: width > 1 });
 
-    return drafts.map((draft, row) => {
-      const { prefix, random } = requests[draft.document];
+    return (row, breadth) => {
+      const draft = drafts[row];
+      const { prefix, random, draftBonus } = requests[draft.document];
+      const only = (word = decoder.endId): Offer[] => [{ draft, word, score: draft.score }];
       const given = prefix?.[sentence]?.[position];
-      if (typeof given === 'number') return given;
-      if (given === undefined && position >= options.maxWords) return decoder.endId;
-      const word = chooseWord(candidates[row], sampling, random, penalties[row]);
-      if (word === undefined) return decoder.endId;
-      // A first word with a rule of its own is not judged, or the drafts would undo that rule.
-      if (step.normalized && sampling === options) {
-        const { ids, scores } = candidates[row];
-        draft.score += scores[Array.prototype.indexOf.call(ids, word)] + (options.draftBonus?.(word) ?? 0);
-      }
-      return word;
-    });
+      if (typeof given === 'number') return only(given);
+      if (given === undefined && position >= options.maxWords) return only();
+      // A first word with a rule of its own is not judged, or the search would undo that rule.
+      const isJudged = width > 1 && sampling === options;
+      const { ids, scores } = candidates[row];
+      const places = drawPlaces(candidates[row], sampling, random, isJudged ? breadth : 1, penalties[row]);
+      if (!isJudged || places.length === 0) return only(ids[places[0]]);
+      return places.map((place) => {
+        const [word, chance] = [ids[place], scores[place]];
+        const bonus = (draftBonus?.(written[row], word, chance) ?? 0) - (penalties[row].get(word) ?? 0);
+        return { draft, word, score: draft.score + chance + bonus };
+      });
+    };
   }
 }
 

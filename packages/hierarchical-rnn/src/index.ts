@@ -1,3 +1,4 @@
+export type { Draft } from './beam';
 export { decode, logitsReadout } from './decode';
 export type { DecodeOptions, DecodeRequest, DecodeStep, Readout } from './decode';
 export { HierarchicalDecoder, offsetsOf } from './decoder';

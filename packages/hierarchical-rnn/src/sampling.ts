@@ -70,48 +70,62 @@ function nucleus(chances: readonly number[], topP: number): number[] {
   return places.filter((i) => (mass += chances[i]) - chances[i] < topP);
 }
 
-/** Draws one word, after taking `penalties` from the scores. Undefined if every candidate is ruled out. */
-export function chooseWord(
+/** The places of the `count` best candidates that are not ruled out, best first. All of them, unsorted, for Infinity. */
+function bestPlaces(ids: ArrayLike<number>, scores: Float64Array, count: number): number[] {
+  const places: number[] = [];
+  for (let i = 0; i < ids.length; i++) {
+    if (Number.isNaN(scores[i])) throw new Error('A word has a score of NaN, so the weights are not usable.');
+    if (scores[i] > -Infinity) places.push(i);
+  }
+  return count < Infinity ? places.sort((a, b) => scores[b] - scores[a] || ids[a] - ids[b]).slice(0, count) : places;
+}
+
+/**
+ * Draws up to `count` different words, after taking `penalties` from the scores, and gives their places among the
+ * candidates. At temperature 0 they are the best.
+ */
+export function drawPlaces(
   { ids, scores }: Candidates,
   sampling: Sampling,
   random: Random,
+  count: number,
   penalties?: ReadonlyMap<number, number>,
-): number | undefined {
+): number[] {
   const { temperature = 0, topP = 1, bonus, untempered } = sampling;
   const adjusted = new Float64Array(ids.length);
-  let order: number[] = [];
-  for (let i = 0; i < ids.length; i++) {
-    adjusted[i] = scores[i] - (penalties?.get(ids[i]) ?? 0);
-    if (Number.isNaN(adjusted[i])) throw new Error('A word has a score of NaN, so the weights are not usable.');
-    if (adjusted[i] > -Infinity) order.push(i);
-  }
-  if (order.length === 0) return undefined;
-  if (reach(sampling) < Infinity) {
-    order = order.sort((a, b) => adjusted[b] - adjusted[a] || ids[a] - ids[b]).slice(0, reach(sampling));
-  }
-  if (temperature === 0) return ids[order[0]];
+  for (let i = 0; i < ids.length; i++) adjusted[i] = scores[i] - (penalties?.get(ids[i]) ?? 0);
+  const order = bestPlaces(ids, adjusted, temperature === 0 ? count : reach(sampling));
+  if (temperature === 0 || order.length === 0) return order;
 
+  const drawn: number[] = [];
   if (untempered !== undefined) {
     // Drawn even where the word is ruled out, so that ruling it out leaves the later draws as they were.
     const point = random.uniform();
     const place = order.findIndex((i) => ids[i] === untempered);
     if (place >= 0) {
-      if (
-        point <
-        chancesOf(
-          order.map((i) => adjusted[i]),
-          1,
-        )[place]
-      )
-        return untempered;
-      order.splice(place, 1);
+      const plain = order.map((i) => adjusted[i]);
+      const removed = order.splice(place, 1);
+      if (point < chancesOf(plain, 1)[place] || order.length === 0) return removed;
     }
   }
-  const chances = chancesOf(
-    order.map((i) => adjusted[i] + (bonus?.(ids[i]) ?? 0)),
-    temperature,
-  );
+  const favoured = order.map((i) => adjusted[i] + (bonus?.(ids[i]) ?? 0));
+  const chances = chancesOf(favoured, temperature);
   const places = topP < 1 ? nucleus(chances, topP) : [...chances.keys()];
-  let point = random.uniform() * places.reduce((sum, place) => sum + chances[place], 0);
-  return ids[order[places.find((place) => (point -= chances[place]) < 0) ?? places[0]]];
+  while (drawn.length < count && places.length > 0) {
+    let point = random.uniform() * places.reduce((sum, place) => sum + chances[place], 0);
+    const at = places.findIndex((place) => (point -= chances[place]) < 0);
+    drawn.push(order[places.splice(Math.max(0, at), 1)[0]]);
+  }
+  return drawn;
+}
+
+/** Draws one word, after taking `penalties` from the scores. Undefined if every candidate is ruled out. */
+export function chooseWord(
+  candidates: Candidates,
+  sampling: Sampling,
+  random: Random,
+  penalties?: ReadonlyMap<number, number>,
+): number | undefined {
+  const [place] = drawPlaces(candidates, sampling, random, 1, penalties);
+  return candidates.ids[place];
 }

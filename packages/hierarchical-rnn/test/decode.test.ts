@@ -88,6 +88,24 @@ test('the best of several drafts is likelier than one draw, and still independen
   expect(await draw([7], 6)).toEqual([best[7]]);
 });
 
+test('a beam with room for them all finds the best sentence of up to two words, bonus included', async () => {
+  const words = [2, 3, 4, 5, 6];
+  const sentences = words.flatMap((first) => [[first], ...words.map((second) => [first, second])]);
+  const draftBonus = (written, word) => (written.at(-1).length === 0 && word === 5 ? 0.5 : 0);
+  const request = { maxSentences: 1, penalties: () => new Map([7, 8].map((id) => [id, Infinity])), draftBonus };
+  for (const id of [1, 2, 3, 4, 5]) {
+    const given = { ...inputs([id]), conditioning: tf.ones([1, 2]) };
+    const means = sentences.map((sentence) => {
+      const logChances = tf.logSoftmax(output.apply(decoder.read([[sentence]], given).states)).arraySync();
+      // The end that `maxWords` forces costs nothing.
+      const chosen = [...sentence, END].slice(0, 2).map((word, row) => logChances[row][word]);
+      return (chosen[0] + chosen[1] + draftBonus([[]], sentence[0])) / (sentence.length + 1);
+    });
+    const best = sentences[means.indexOf(Math.max(...means))];
+    expect(await write([id], request, { drafts: 40, maxWords: 2 }, given)).toEqual([[best]]);
+  }
+});
+
 test('a prefix is kept, its gaps are filled, and a banned word never comes', async () => {
   const request = {
     prefix: [

@@ -1,8 +1,10 @@
-import { tokenize, type Vocabulary } from '@graphd/text';
+import { englishStopWords, tokenize, type Vocabulary } from '@graphd/text';
 
 /** The first tokens of every vocabulary. The tokenizer splits angle brackets off, so no text can spell one. */
 export const RESERVED = ['<unk>', '<s>', '</s>', '<plan>'];
 export const [UNKNOWN, START, END, SEPARATOR] = RESERVED.keys();
+
+export const isContentWord = (token: string): boolean => /^\p{L}/u.test(token) && !englishStopWords.has(token);
 
 /** The one token that stands for a keyword: for a phrase, its last word. */
 export function keywordToken(keyword: string): string {

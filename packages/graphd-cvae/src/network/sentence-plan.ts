@@ -41,19 +41,20 @@ export class SentencePlan {
     return tf.tidy(() => this.lengths?.output.logits(this.describe(setting, z)));
   }
 
-  /** Each sentence's conditioning, [S, E], given z_c, [B, Z], and the lengths; and -log p of those, [B]. */
+  /** Each sentence's conditioning, [S, E], given z_c, [B, Z], and the lengths to tell it; and -log p of `lengths`, [B]. */
   apply(
     setting: Described,
     z: tf.Tensor2D,
     lengths: readonly number[][],
+    told = lengths,
   ): { conditioning: tf.Tensor2D; lengthLosses?: tf.Tensor1D } {
     return tf.tidy(() => {
       const described = this.describe(setting, z);
       if (!this.lengths) return { conditioning: described };
-      const classes = lengths.flat().map(lengthClass);
+      const [classes, hints] = [lengths, told].map((each) => each.flat().map(lengthClass));
       const owners = lengths.flatMap((own, story) => own.map(() => story));
       return {
-        conditioning: tf.add<tf.Tensor2D>(described, tf.mul(takeRows(this.lengths.table, classes), this.scale)),
+        conditioning: tf.add<tf.Tensor2D>(described, tf.mul(takeRows(this.lengths.table, hints), this.scale)),
         lengthLosses: sumRows(this.lengths.output.losses(described, classes), owners, lengths.length),
       };
     });

@@ -6,6 +6,7 @@ import type { Slots } from '@graphd/story-graph';
 import * as tf from '@tensorflow/tfjs-core';
 import type { ModelConfig } from '../config';
 import type { Example } from '../data/example';
+import { blurLengths, withDecoys } from '../data/hints';
 import { END } from '../data/lexicon';
 import { diagonalEdges, linksBySentence } from '../data/links';
 import { GraphCvae, type GraphCondition } from './graph-cvae';
@@ -35,6 +36,7 @@ export class Writer implements Part {
     private readonly config: ModelConfig,
     { vocabularySize, slots }: { vocabularySize: number; slots: Slots },
     private readonly sampler: ClassSampler,
+    private readonly isContent: (id: number) => boolean = () => true,
   ) {
     const { embeddingSize, decoderSize, latentSize, mlpSize } = config;
     const conditionSize = 2 * config.encoderSize;
@@ -58,9 +60,10 @@ export class Writer implements Part {
     g: tf.Tensor2D | undefined,
     links: Setting['links'],
     lengths: readonly number[][],
+    told = lengths,
   ): Setting & { plan: tf.Tensor2D; lengthLosses?: tf.Tensor1D } {
     const plan = tf.concat(g ? [z, encoded.c, g] : [z, encoded.c], 1);
-    const sentences = this.sentencePlan?.apply({ conditions, encoded, links }, z, lengths);
+    const sentences = this.sentencePlan?.apply({ conditions, encoded, links }, z, lengths, told);
     return { conditions, encoded, links, plan, start: tf.tanh(this.start.apply(plan)), ...sentences };
   }
 
@@ -86,7 +89,9 @@ export class Writer implements Part {
         graphNoise,
       );
       const lengths = examples.map(({ sentences }) => sentences.map(({ length }) => length));
-      const { lengthLosses, ...setting } = this.infuse(condition, graph?.g, links, lengths);
+      const blurs = options.training && config.lengthNoise > 0;
+      const told = blurs ? blurLengths(lengths, config.lengthNoise, options.random) : lengths;
+      const { lengthLosses, ...setting } = this.infuse(condition, graph?.g, links, lengths, told);
       const { tokens, ...text } = words.losses(
         examples.map(({ sentences }) => sentences),
         setting,
@@ -106,8 +111,10 @@ export class Writer implements Part {
     const { training, progress = 1 } = options;
     const weight = training ? klWeight(progress, { warmup: this.config.klWarmup }) : 1;
     const freeBits = training ? this.config.freeBits : 0;
+    const decoys = training ? this.config.keywordNoise : 0;
+    const taught = decoys > 0 ? withDecoys(examples, decoys, this.isContent, options.random) : examples;
     return tf.tidy(() => {
-      const { losses, latents, tokens } = this.forward(examples, options);
+      const { losses, latents, tokens } = this.forward(taught, options);
       const terms: Record<string, tf.Scalar> = {};
       for (const [name, each] of Object.entries(losses)) terms[name] = tf.mean(each);
       let loss = Object.values(terms).reduce((sum, term) => tf.add(sum, term));

@@ -3,7 +3,8 @@ import type { Slots } from '@graphd/story-graph';
 import { Casing, tokenize, Vocabulary } from '@graphd/text';
 import { z } from 'zod';
 import { checkSettings, type ModelConfig } from '../config';
-import { keywordToken, RESERVED } from '../data/lexicon';
+import { keywordToken, RESERVED, START, UNKNOWN } from '../data/lexicon';
+import { Phrasebook } from '../data/phrasebook';
 import type { Story } from '../data/prepare';
 
 const FORMAT = 1;
@@ -12,12 +13,13 @@ const FORMAT = 1;
 export type DataConfig = Pick<
   ModelConfig,
   'keywords' | 'minWordCount' | 'maxVocabulary' | 'maxSentences' | 'maxWords' | 'maxKeywords' | 'frequencyBias'
->;
+> & { readonly phrasebook?: boolean };
 
 export interface Description<Config extends DataConfig = ModelConfig> {
   readonly config: Config;
   readonly vocabulary: Vocabulary;
   readonly casing: Casing;
+  readonly phrasebook: Phrasebook;
   /** The size of the graph: the most keywords and sentences of any training story, within the caps. */
   readonly slots: Slots;
   readonly keywordsPerSentence: number;
@@ -29,6 +31,7 @@ const slot = z.int().min(0).max(128);
 const storedSchema = z.object({
   vocabulary: z.unknown(),
   casing: z.unknown(),
+  phrasebook: z.array(z.base64().min(4)).max(1000).default([]),
   slots: z.strictObject({ keywordSlots: slot, sentenceSlots: slot.min(2) }),
   keywordsPerSentence: z.number().min(0.001).max(1000),
   hashes: z.string(),
@@ -48,6 +51,7 @@ export function storeDescription<Config extends DataConfig>(
     ...description,
     vocabulary: description.vocabulary.toJSON(),
     casing: description.casing.toJSON(),
+    phrasebook: description.phrasebook.toJSON(),
   };
 }
 
@@ -60,7 +64,12 @@ export function readDescription<Config extends DataConfig>(
   if (format > FORMAT)
     throw new Error(`The model has format ${format}, but this release reads up to ${FORMAT}. Upgrade graphd.`);
   const stored = checkSettings(z.object({ config, ...storedSchema.shape }), json, 'model description');
-  return { ...stored, vocabulary: Vocabulary.fromJSON(stored.vocabulary), casing: Casing.fromJSON(stored.casing) };
+  return {
+    ...stored,
+    vocabulary: Vocabulary.fromJSON(stored.vocabulary),
+    casing: Casing.fromJSON(stored.casing),
+    phrasebook: Phrasebook.fromJSON(stored.phrasebook),
+  };
 }
 
 function* tokenLists(stories: readonly Story[]): Generator<string[]> {
@@ -81,7 +90,13 @@ export function learnDescription<Config extends DataConfig>(
 ): Description<Config> {
   if (stories.length === 0) throw new RangeError('A model needs at least one training story.');
   const limits = { minCount: config.minWordCount, maxSize: config.maxVocabulary, reserved: RESERVED };
-  const vocabulary = Vocabulary.build(tokenLists(stories), limits);
+  const own = Vocabulary.build(tokenLists(stories), limits);
+  const vocabulary = base?.vocabulary.extend(own) ?? own;
+  const idsOf = ({ sentences }: Story): number[] => [
+    START,
+    ...sentences.flatMap((text) => tokenize(text)).map((token) => vocabulary.id(token) ?? UNKNOWN),
+  ];
+  const phrasebook = base?.phrasebook ?? new Phrasebook();
   const casing = Casing.learn(stories.flatMap(({ sentences }) => sentences));
 
   // Two sentence slots at least, so that even a sentence-only graph has a pair.
@@ -97,8 +112,9 @@ export function learnDescription<Config extends DataConfig>(
   }
   return {
     config,
-    vocabulary: base?.vocabulary.extend(vocabulary) ?? vocabulary,
+    vocabulary,
     casing: base ? casing.merge(base.casing) : casing,
+    phrasebook: config.phrasebook ? phrasebook.extend(stories.map(idsOf)) : phrasebook,
     slots,
     keywordsPerSentence: Math.max(0.001, totals.keywords / totals.sentences),
     hashes: [...new Set([...(base?.hashes.split(' ') ?? []), ...hashes])].join(' '),

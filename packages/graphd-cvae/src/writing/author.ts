@@ -1,29 +1,34 @@
 // From titles to stories: plan keywords, draw z_c, imagine the graph, write. Axes: B = stories, P = pairs of slots.
-import { chooseWord } from '@graphd/hierarchical-rnn';
+import { chooseWord, type Document } from '@graphd/hierarchical-rnn';
 import { storyEdges, type Slots, type StoryEdge } from '@graphd/story-graph';
 import type { Casing, Vocabulary } from '@graphd/text';
 import * as tf from '@tensorflow/tfjs-core';
 import type { Decoding } from '../config';
 import { END } from '../data/lexicon';
 import { diagonalEdges, linksBySentence, verticesNamed, type SentenceLinks } from '../data/links';
+import type { Phrasebook } from '../data/phrasebook';
 import type { GraphCondition } from '../network/graph-cvae';
 import { INFERENCE, stackRows } from '../network/pass';
 import type { Planner } from '../network/planner';
 import { LENGTHS } from '../network/sentence-plan';
 import type { Writer } from '../network/writer';
 import { drawGraph, edgeChance } from './draw-graph';
+import { missPenalty } from './misses';
+import { openerOf } from './opener';
 import { planKeywords } from './plan-keywords';
 import { keywordsOf, present, type GeneratedStory } from './present';
 import { rarityIn } from './rarity';
 import { repeatPenalties } from './repeats';
 import { leastSentences, type Brief } from './request';
 import { speak } from './speak';
+import { Style } from './style';
 
 export interface AuthorOptions {
   readonly planner?: Planner;
   readonly writer: Writer;
   readonly vocabulary: Vocabulary;
   readonly casing: Casing;
+  readonly phrasebook: Phrasebook;
   readonly slots: Slots;
   readonly keywordsPerSentence: number;
   readonly maxWords: number;
@@ -34,6 +39,8 @@ export interface AuthorOptions {
 /** A story's graph and length, and each pair's chance of an edge, from which `g` is made. */
 interface Outline {
   readonly edges: StoryEdge[];
+  /** Those of `edges` that were given, and would not have been planned. */
+  readonly givenEdges?: StoryEdge[];
   readonly minSentences: number;
   readonly maxSentences: number;
   readonly chances?: Float32Array;
@@ -43,8 +50,9 @@ export class Author {
   constructor(private readonly options: AuthorOptions) {}
 
   async write(briefs: readonly Brief[]): Promise<GeneratedStory[]> {
-    const { planner, writer, decoding, maxWords, casing } = this.options;
-    const rarity = rarityIn(this.options.vocabulary);
+    const { planner, writer, decoding, maxWords, vocabulary, casing, phrasebook } = this.options;
+    const rarity = rarityIn(vocabulary);
+    const opener = openerOf(this.options, decoding);
     const plans = planner ? await planKeywords(planner, briefs, this.options) : briefs.map(() => []);
     const keywords = briefs.map((brief, i) => keywordsOf(brief, plans[i]));
     const conditions = briefs.map(({ title }, i) => ({ title, keywords: plans[i] }));
@@ -57,21 +65,31 @@ export class Author {
       const outlines = await this.outline(briefs, keywords, condition);
       const links = outlines.map(({ edges, maxSentences }) => linksBySentence(edges, maxSentences));
       const lengths = await this.planLengths(briefs, condition, links);
-      const requests = briefs.map((brief, i) => ({
-        ...outlines[i],
-        random: brief.random('words'),
-        prefix: brief.opening.map((sentence) => [...sentence, END]),
-        penalties: (written: readonly (readonly number[])[]) => repeatPenalties(written, brief.lexicon, decoding),
-      }));
+      const style = new Style(vocabulary, phrasebook, decoding);
+      const requests = briefs.map((brief, i) => {
+        const { givenEdges = [], maxSentences } = outlines[i];
+        const givenLinks = linksBySentence(givenEdges, maxSentences);
+        const wishes = { plan: plans[i], links: links[i], givenKeywords: brief.keywordIds, givenLinks };
+        return {
+          ...outlines[i],
+          random: brief.random('words'),
+          prefix: brief.opening.map((sentence) => [...sentence, END]),
+          draftBonus: style.bonusFor(conditions[i], brief.random('whims')),
+          penalties(written: Document): Map<number, number> {
+            const penalties = repeatPenalties(written, brief.lexicon, decoding);
+            if (opener && written[0].length === 0)
+              for (const [id, penalty] of opener.forTitle(brief.title)) penalties.set(id, penalty);
+            return penalties.set(END, (penalties.get(END) ?? 0) + missPenalty(written, wishes, decoding));
+          },
+        };
+      });
       const g = (): tf.Tensor2D | undefined =>
         writer.graph?.summarize(stackRows(outlines.map(({ chances }) => chances!)));
       const documents = await speak(writer.words, () => writer.infuse(condition, g(), links, lengths), requests, {
         ...decoding,
         maxWords,
         bonus: (id) => decoding.rarity * rarity(id),
-        draftBonus: (id) => decoding.draftRarity * rarity(id),
-        firstWord:
-          decoding.temperature && decoding.firstWordTopK ? { temperature: 1, topK: decoding.firstWordTopK } : undefined,
+        firstWord: opener?.sampling,
       });
       return briefs.map((brief, i) =>
         present(
@@ -120,7 +138,9 @@ export class Author {
       // `g` changes only where the given graph differs, so that giving back a story's own graph gives that story.
       const [drawn, given] = [edges, brief.edges].map((list) => graph.pairs.presence(list));
       const edited = chances.map((chance, pair) => (given[pair] === drawn[pair] ? chance : given[pair]));
-      return { edges: brief.edges, minSentences: least, maxSentences, chances: edited };
+      const planned = new Set(edges.flatMap(([from, to]) => [`${from} ${to}`, `${to} ${from}`]));
+      const givenEdges = brief.edges.filter(([from, to]) => !planned.has(`${from} ${to}`));
+      return { edges: brief.edges, givenEdges, minSentences: least, maxSentences, chances: edited };
     });
   }
 

@@ -33,6 +33,7 @@ export async function planKeywords(
     return {
       random: brief.random('keywords'),
       maxSentences: 1,
+      draftBonus: (_: unknown, id: number) => decoding.plannerRarity * rarity(id),
       prefix: [request.sentences ? [...given, END] : given],
       penalties: ([planned]: readonly (readonly number[])[]) => {
         const taken = [...planned, ...keywordIds.filter((id) => id !== null)];
@@ -48,7 +49,7 @@ export async function planKeywords(
     bonus: (id: number) => decoding.plannerRarity * rarity(id),
     untempered: END,
     drafts: decoding.plannerDrafts,
-    draftBonus: (id: number) => decoding.plannerRarity * rarity(id),
+
     maxWords: slots.keywordSlots,
   };
   const titles = briefs.map(({ title }) => title);

@@ -3,7 +3,7 @@ import type { Vocabulary } from '@graphd/text';
 /** Words more frequent than this carry the grammar, and are never favoured or held back. */
 const COMMON = 1e-3;
 /** No word counts as rarer than this many nats below that, since the model knows too little of the rarest. */
-const RAREST = 6;
+export const RAREST = 6;
 
 /** For each id, by how many nats its word is rarer than a common one. A story's unknown words are the rarest. */
 export function rarityIn(vocabulary: Vocabulary): (id: number) => number {

@@ -1,7 +1,7 @@
 import type { Document } from '@graphd/hierarchical-rnn';
-import { englishStopWords, type Vocabulary } from '@graphd/text';
+import type { Vocabulary } from '@graphd/text';
 import type { Decoding } from '../config';
-import { END, SEPARATOR, START, UNKNOWN, type Lexicon } from '../data/lexicon';
+import { END, isContentWord, SEPARATOR, START, UNKNOWN, type Lexicon } from '../data/lexicon';
 
 /** Penalties that ban the ids that are never written. */
 function bannedMarks(): Map<number, number> {
@@ -18,10 +18,9 @@ function formsOf(id: number, vocabulary: Vocabulary): number[] {
   if (!formsByVocabulary.has(vocabulary)) formsByVocabulary.set(vocabulary, []);
   const known = formsByVocabulary.get(vocabulary)!;
   if (known[id]) return known[id];
-  const isContent = (token: string): boolean => /^\p{L}/u.test(token) && !englishStopWords.has(token);
   const token = vocabulary.token(id);
   const stem = token.replace(/(?<=...)(?:e|e?s|ed|ing|ers?)$/, '');
-  const forms = isContent(token) ? [token, ...ENDINGS.map((ending) => stem + ending).filter(isContent)] : [];
+  const forms = isContentWord(token) ? [token, ...ENDINGS.map((ending) => stem + ending).filter(isContentWord)] : [];
   return (known[id] = [...new Set(forms)].flatMap((form) => vocabulary.id(form) ?? []));
 }
 

@@ -1,6 +1,6 @@
 // Runs a word model's decoder. Axes: B = stories still being written, M = most items in one, V = vocabulary size.
 import { decode, logitsReadout, topCandidates } from '@graphd/hierarchical-rnn';
-import type { Candidates, DecodeOptions, DecodeRequest, DecodeStep, Sampling } from '@graphd/hierarchical-rnn';
+import type { Candidates, DecodeOptions, DecodeRequest, DecodeStep, Draft, Sampling } from '@graphd/hierarchical-rnn';
 import { takeRows } from '@graphd/nn';
 import * as tf from '@tensorflow/tfjs-core';
 import type { CopyAttention } from '../network/attention';
@@ -10,8 +10,8 @@ import { startRecall, type Setting, type WordModel } from '../network/word-model
 
 /** A readout that remembers each word as it is read, and mixes the vocabulary's softmax with copying. */
 class CopyingReadout {
-  /** For each story, those of the drafts of its latest sentence. */
-  private readonly recalls: Recall[][];
+  private readonly first: Recall[];
+  private readonly recalls = new WeakMap<Draft, Recall>();
   memory: tf.Tensor2D;
 
   constructor(
@@ -20,14 +20,18 @@ class CopyingReadout {
     setting: Setting,
   ) {
     const { recalls, memory } = startRecall(attention, setting);
-    this.recalls = recalls.map((recall) => [recall]);
+    this.first = recalls;
     this.memory = memory;
   }
 
   readonly read = async (states: tf.Tensor2D, step: DecodeStep): Promise<Candidates[]> => {
-    if (step.position === 0) this.beginSentences(step);
-    const recalls = step.documents.map((document, row) => this.recalls[document][step.drafts[row]]);
-    if (step.position > 0) this.remember(recalls, step.inputs, states);
+    const recalls = step.drafts.map((draft) => {
+      const recall = (draft.parent ? this.recalls.get(draft.parent)! : this.first[draft.document]).fork();
+      this.recalls.set(draft, recall);
+      return recall;
+    });
+    if (step.position === 0) this.beginSentences(recalls);
+    else this.remember(recalls, step.inputs, states);
 
     const layout = layOut(
       recalls,
@@ -70,16 +74,13 @@ class CopyingReadout {
     });
   };
 
-  /** Starts each draft from the draft that was kept, and frees the memory that only the others used. */
-  private beginSentences({ documents, drafts, kept }: DecodeStep): void {
+  /** Also frees the memory that only the drafts which lost used. */
+  private beginSentences(recalls: readonly Recall[]): void {
     const rows: number[] = [];
-    documents.forEach((document, row) => {
-      if (drafts[row] > 0) return void this.recalls[document].push(this.recalls[document][0].fork());
-      const recall = this.recalls[document][kept[document]];
+    for (const recall of recalls) {
       recall.rows.forEach((old, item) => (recall.rows[item] = rows.push(old) - 1));
       recall.beginSentence();
-      this.recalls[document] = [recall];
-    });
+    }
     const before = this.memory;
     this.memory = takeRows(before, rows);
     before.dispose();
@@ -111,7 +112,7 @@ export async function speak(
   model: WordModel,
   build: () => Setting,
   requests: readonly DecodeRequest[],
-  options: Sampling & Pick<DecodeOptions, 'maxWords' | 'firstWord' | 'drafts' | 'draftBonus'>,
+  options: Sampling & Pick<DecodeOptions, 'maxWords' | 'firstWord' | 'drafts'>,
 ): Promise<number[][][]> {
   const { setting, tensors } = tidySetting(build);
   const copying = model.attention && new CopyingReadout(model, model.attention, setting);
