@@ -15,7 +15,7 @@ export const decodingSchema = z.strictObject({
   topP: share.positive(),
   /** Nats added to a word's score for each nat by which it is rarer than one in a thousand. */
   rarity: z.number().min(-10).max(10),
-  /** The width of the search for each sentence. The next eight settings weigh its drafts, and need more than 1. */
+  /** The width of the search for each sentence. The next eight settings weigh its drafts. */
   drafts: z.int().min(1).max(64),
   /** Extra weights on the log-probability of a keyword and of a common word, so that each stands only where it fits. */
   keywordCare: weight,
@@ -57,6 +57,8 @@ export const decodingSchema = z.strictObject({
   /** For ending a sentence without a keyword that the graph links to it: one that was planned, and one that was given. */
   plannedMissPenalty: penalty,
   givenMissPenalty: penalty,
+  /** With `attention`: nats added to such a given keyword. */
+  givenBonus: penalty,
 });
 
 export const modelConfigSchema = z.strictObject({
@@ -187,6 +189,7 @@ const paper: ModelConfig = {
     slipPenalty: 0,
     plannedMissPenalty: 0,
     givenMissPenalty: 0,
+    givenBonus: 0,
   },
 };
 
@@ -217,26 +220,27 @@ const best: ModelConfig = {
     drafts: 6,
     keywordCare: 2,
     grammarCare: 0.5,
-    whim: 0.7,
-    draftRarity: 0.38,
+    whim: 0.8,
+    draftRarity: 0.42,
     echoPenalty: 1.5,
     personPenalty: 2,
-    stockPenalty: 0.24,
+    stockPenalty: 0.27,
     oddPairPenalty: 3,
     firstWordTopK: 3000,
     nameRarity: 0.8,
-    plannerTemperature: 0.45,
+    plannerTemperature: 0.3,
     plannerTopK: 100,
-    plannerRarity: 0.45,
+    plannerRarity: 0.38,
     lengthTemperature: 0.5,
-    lengthBonus: 0,
+    lengthBonus: 0.05,
     latentTemperature: 0.2,
     graphTemperature: 0.6,
     noRepeatNgram: 4,
     repeatPenalty: 4,
     slipPenalty: 30,
-    plannedMissPenalty: 2,
-    givenMissPenalty: 10,
+    plannedMissPenalty: 1.5,
+    givenMissPenalty: 3,
+    givenBonus: 5,
   },
 };
 

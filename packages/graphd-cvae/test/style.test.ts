@@ -2,10 +2,10 @@ import { Random } from '@graphd/nn';
 import { Vocabulary } from '@graphd/text';
 import { presets } from '../src';
 import { blurLengths, withDecoys } from '../src/data/hints';
-import { RESERVED } from '../src/data/lexicon';
+import { END, RESERVED } from '../src/data/lexicon';
 import { Phrasebook } from '../src/data/phrasebook';
 import { learnDescription } from '../src/stored/description';
-import { missPenalty } from '../src/writing/misses';
+import { addMissPenalties } from '../src/writing/misses';
 import { openerOf } from '../src/writing/opener';
 import { Style } from '../src/writing/style';
 
@@ -77,7 +77,8 @@ describe('a draft', () => {
   });
 
   test('shares its liking for a word with the other drafts of its sentence alone', () => {
-    const liking = bonusFor({ whim: 1 });
+    expect(bonus({ whim: 1, temperature: 0 }, ['the'], 'kite')).toBeCloseTo(0);
+    const liking = bonusFor({ whim: 1, temperature: 1 });
     const [first, rival, later] = [['the'], ['to the'], ['to .', 'the']].map((text) =>
       liking(text.map(ids), ...ids('kite'), -1),
     );
@@ -86,14 +87,25 @@ describe('a draft', () => {
   });
 
   test.each([
-    ['a planned keyword', [], [], 2],
-    ['a given keyword that the story lacks', [8, 9], [], 11],
-    ['a given keyword that it has had', [7], [], 2],
-    ['a given link', [], [0], 11],
-  ])('pays for leaving out %s', (_, givenKeywords, given, expected) => {
+    ['a planned keyword', [], [], 2, {}],
+    ['a given keyword that the story lacks', [18, 19], [], 11, { 18: -3 }],
+    ['a given keyword that it has had', [17], [], 2, {}],
+    ['a given link', [], [0], 11, { 17: -3 }],
+  ])('pays for leaving out %s', (_, givenKeywords, given, expected, lured) => {
     const [links, givenLinks] = [[0, 1, 2], given].map((keywords) => [{ keywords: [] }, { keywords }]);
-    const wishes = { plan: [7, 8, 9], links, givenKeywords, givenLinks };
-    expect(missPenalty([[7], [9]], wishes, { plannedMissPenalty: 1, givenMissPenalty: 10 })).toBe(expected);
+    const wishes = { plan: [17, 18, 19], links, givenKeywords, givenLinks };
+    const penaltiesAfter = (sentence) => {
+      const penalties = new Map();
+      addMissPenalties(penalties, [[17], sentence], wishes, vocabulary, {
+        plannedMissPenalty: 1,
+        givenMissPenalty: 10,
+        givenBonus: 3,
+      });
+      return Object.fromEntries(penalties);
+    };
+    const [stop] = ids('.');
+    expect(penaltiesAfter([19])).toEqual({ [stop]: expected, [END]: expected, ...lured });
+    expect(penaltiesAfter([19, stop])).toEqual({});
   });
 });
 

@@ -5,8 +5,6 @@ export interface Draft {
   readonly document: number;
   readonly words: readonly number[];
   readonly score: number;
-  /** This draft less its last word. For an empty one, the sentence before. */
-  readonly parent?: Draft;
 }
 
 /** A word that a draft might take next, and the score that it would then have. */
@@ -24,14 +22,18 @@ const HOPELESS = 5;
 /** Keeps the best few drafts, word by word. Each that ends uses up a place. */
 export class Beam {
   drafts: Draft[];
+  /** Each draft less its last word. Drafts do not hold these themselves, so that old ones can be collected. */
+  parents: (Draft | undefined)[];
   /** The ended draft with the best mean score for each word. */
   best?: { readonly draft: Draft; readonly mean: number };
 
   constructor(
-    first: Draft,
+    document: number,
+    sentenceBefore: Draft | undefined,
     private places: number,
   ) {
-    this.drafts = [first];
+    this.drafts = [{ document, words: [], score: 0 }];
+    this.parents = [sentenceBefore];
   }
 
   /** How many words each draft should offer. */
@@ -41,10 +43,12 @@ export class Beam {
 
   advance(offers: Offer[], endId: number): void {
     this.drafts = [];
+    this.parents = [];
     for (const { draft, word, score } of offers.sort((a, b) => b.score - a.score).slice(0, this.places)) {
       if (score < offers[0].score - HOPELESS) break;
       if (word !== endId) {
-        this.drafts.push({ document: draft.document, words: [...draft.words, word], score, parent: draft });
+        this.drafts.push({ document: draft.document, words: [...draft.words, word], score });
+        this.parents.push(draft);
         continue;
       }
       this.places--;

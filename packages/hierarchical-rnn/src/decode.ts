@@ -26,6 +26,8 @@ export interface DecodeStep {
   readonly documents: readonly number[];
   /** The draft that each state belongs to. */
   readonly drafts: readonly Draft[];
+  /** Each of those less its last word. At position 0, the sentence before, if there is one. */
+  readonly parents: readonly (Draft | undefined)[];
   /** The id that each state has just read: `startId` at position 0. */
   readonly inputs: readonly number[];
   readonly sentence: number;
@@ -140,9 +142,7 @@ class Decoding {
     given?: tf.Tensor2D,
   ): Promise<tf.Tensor2D> {
     const { decoder, options, kept } = this;
-    const beams = documents.map(
-      (document) => new Beam({ document, words: [], score: 0, parent: kept[document] }, options.drafts ?? 1),
-    );
+    const beams = documents.map((document) => new Beam(document, kept[document], options.drafts ?? 1));
 
     const context = tf.tidy(() => decoder.contextGates(high, given));
     const low = new Held(tf.clone(high));
@@ -151,6 +151,7 @@ class Decoding {
     try {
       for (let open = [...beams.keys()], position = 0; open.length > 0; position++) {
         const drafts = open.flatMap((i) => beams[i].drafts);
+        const parents = open.flatMap((i) => beams[i].parents);
         const owners = open.flatMap((i) => beams[i].drafts.map(() => i));
         const inputs = drafts.map(({ words }) => words.at(-1) ?? decoder.startId);
         const { distinct, positions } = distinctIds(inputs);
@@ -159,7 +160,7 @@ class Decoding {
           return decoder.words.step(tf.add(gates, rowsOf(context, owners)), state);
         });
 
-        const offer = await this.read(low.tensor, { drafts, inputs, sentence, position });
+        const offer = await this.read(low.tensor, { drafts, parents, inputs, sentence, position });
         const rows = new Map(drafts.map((draft, row) => [draft, row]));
         const ended: number[] = [];
         for (const beam of open.map((i) => beams[i])) {
@@ -174,7 +175,7 @@ class Decoding {
         }
         if (ended.length > 0) endStates.push(takeRows(low.tensor, ended));
         open = open.filter((i) => beams[i].drafts.length > 0);
-        low.keep(open.flatMap((i) => beams[i].drafts.map(({ parent }) => rows.get(parent!)!)));
+        low.keep(open.flatMap((i) => beams[i].parents.map((parent) => rows.get(parent!)!)));
       }
 
       const best = beams.map(({ best }) => best!.draft);
@@ -196,7 +197,7 @@ class Decoding {
   /** Scores the drafts' next words. The result draws up to `breadth` different ones for the draft of a row. */
   private async read(
     states: tf.Tensor2D,
-    step: Pick<DecodeStep, 'drafts' | 'inputs' | 'sentence' | 'position'>,
+    step: Pick<DecodeStep, 'drafts' | 'parents' | 'inputs' | 'sentence' | 'position'>,
   ): Promise<(row: number, breadth: number) => Offer[]> {
     const { decoder, requests, options } = this;
     const { drafts, sentence, position } = step;

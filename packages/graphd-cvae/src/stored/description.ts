@@ -96,7 +96,7 @@ export function learnDescription<Config extends DataConfig>(
     START,
     ...sentences.flatMap((text) => tokenize(text)).map((token) => vocabulary.id(token) ?? UNKNOWN),
   ];
-  const phrasebook = base?.phrasebook ?? new Phrasebook();
+  const phrasebook = (config.phrasebook && base?.phrasebook) || new Phrasebook();
   const casing = Casing.learn(stories.flatMap(({ sentences }) => sentences));
 
   // Two sentence slots at least, so that even a sentence-only graph has a pair.

@@ -13,7 +13,7 @@ import type { Planner } from '../network/planner';
 import { LENGTHS } from '../network/sentence-plan';
 import type { Writer } from '../network/writer';
 import { drawGraph, edgeChance } from './draw-graph';
-import { missPenalty } from './misses';
+import { addMissPenalties } from './misses';
 import { openerOf } from './opener';
 import { planKeywords } from './plan-keywords';
 import { keywordsOf, present, type GeneratedStory } from './present';
@@ -65,6 +65,8 @@ export class Author {
       const outlines = await this.outline(briefs, keywords, condition);
       const links = outlines.map(({ edges, maxSentences }) => linksBySentence(edges, maxSentences));
       const lengths = await this.planLengths(briefs, condition, links);
+      // Only with attention is a keyword always among the candidates, whatever else the batch holds.
+      const misses = { ...decoding, givenBonus: writer.words.attention ? decoding.givenBonus : 0 };
       const style = new Style(vocabulary, phrasebook, decoding);
       const requests = briefs.map((brief, i) => {
         const { givenEdges = [], maxSentences } = outlines[i];
@@ -79,7 +81,8 @@ export class Author {
             const penalties = repeatPenalties(written, brief.lexicon, decoding);
             if (opener && written[0].length === 0)
               for (const [id, penalty] of opener.forTitle(brief.title)) penalties.set(id, penalty);
-            return penalties.set(END, (penalties.get(END) ?? 0) + missPenalty(written, wishes, decoding));
+            addMissPenalties(penalties, written, wishes, vocabulary, misses);
+            return penalties;
           },
         };
       });

@@ -49,7 +49,6 @@ export async function planKeywords(
     bonus: (id: number) => decoding.plannerRarity * rarity(id),
     untempered: END,
     drafts: decoding.plannerDrafts,
-
     maxWords: slots.keywordSlots,
   };
   const titles = briefs.map(({ title }) => title);

@@ -25,8 +25,9 @@ class CopyingReadout {
   }
 
   readonly read = async (states: tf.Tensor2D, step: DecodeStep): Promise<Candidates[]> => {
-    const recalls = step.drafts.map((draft) => {
-      const recall = (draft.parent ? this.recalls.get(draft.parent)! : this.first[draft.document]).fork();
+    const recalls = step.drafts.map((draft, row) => {
+      const parent = step.parents[row];
+      const recall = (parent ? this.recalls.get(parent)! : this.first[draft.document]).fork();
       this.recalls.set(draft, recall);
       return recall;
     });

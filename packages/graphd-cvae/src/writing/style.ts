@@ -40,7 +40,8 @@ export class Style {
     { title, keywords }: Condition,
     random: Random,
   ): (written: Document, word: number, chance: number) => number {
-    const { keywordCare, grammarCare, draftRarity, echoPenalty, whim } = this.decoding;
+    const { keywordCare, grammarCare, draftRarity, echoPenalty, temperature } = this.decoding;
+    const whim = temperature && this.decoding.whim;
     // A sentence has one liking for a word, in all its drafts, or the search would only hunt for lucky draws.
     const likings: Map<number, number>[] = [];
     const liking = (sentence: number, word: number): number => {
@@ -78,12 +79,12 @@ export class Style {
     const { vocabulary, phrasebook, decoding } = this;
     if (phrasebook.isEmpty || word >= vocabulary.size) return 0;
     const sentence = written.at(-1)!;
-    const before = sentence.length < 3 && written.length > 1 ? written.at(-2)!.concat(sentence) : sentence;
-    const stock = phrasebook.stockCount(before.slice(-3).concat(word));
-    if (stock > 0) return decoding.stockPenalty * Math.log(stock);
     const last = sentence.at(-1) ?? Infinity;
-    if (last >= vocabulary.size || phrasebook.hasPair(last, word)) return 0;
-    const byChance = (vocabulary.count(last) * vocabulary.count(word)) / this.total;
-    return decoding.oddPairPenalty * Math.min(1, byChance / ODD);
+    if (last < vocabulary.size && !phrasebook.hasPair(last, word)) {
+      const byChance = (vocabulary.count(last) * vocabulary.count(word)) / this.total;
+      return decoding.oddPairPenalty * Math.min(1, byChance / ODD);
+    }
+    const before = sentence.length < 3 && written.length > 1 ? written.at(-2)!.concat(sentence) : sentence;
+    return decoding.stockPenalty * Math.log(phrasebook.stockCount(before.slice(-3).concat(word)) || 1);
   }
 }
