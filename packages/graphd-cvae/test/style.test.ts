@@ -67,6 +67,25 @@ describe('a draft', () => {
     expect(bonus(settings, sentences, word)).toBeCloseTo(expected);
   });
 
+  test.each([
+    ['a apple', -9],
+    ['an apple', 0],
+    ['an kite', -9],
+    ['an rabbit', -9],
+    ['a kite', 0],
+    ['a one-way', 0],
+    ['a european', 0],
+    ['an hour', 0],
+    ['an mri', 0],
+    ['. kite', -9],
+    ['. "', 0],
+  ])('has "%s" weighed at %i for slips', (text, expected) => {
+    const own = Vocabulary.build([text.split(' ')], { reserved: RESERVED });
+    const [last, word] = text.split(' ').map((token) => own.id(token));
+    const style = new Style(own, new Phrasebook(), { ...presets.paper.decoding, slipPenalty: 9 });
+    expect(style.bonusFor({ title: [], keywords: [] }, new Random(0))([[last]], word, -1)).toBeCloseTo(expected);
+  });
+
   test('gains no more from a rare word than the word cost', () => {
     expect(bonus({ draftRarity: 1 }, ['the'], 'kite', -0.25)).toBe(0.25);
   });

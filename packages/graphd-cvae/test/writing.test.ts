@@ -101,11 +101,11 @@ test('given keywords, graph and opening are kept, and gaps are planned', async (
   expect(continued.sentences).toEqual(['DAN bought a red kite.', 'The wind took the kite away.']);
 });
 
-test("a story's own graph or length gives that story back", async () => {
+test("a story's own graph and keywords give that story back", async () => {
   const options = { drafts: 3, plannerDrafts: 2, temperature: 1.5 };
   const written = await model.generate(titles, options);
   const again = await model.generate(
-    written.map(({ title, edges }) => ({ title, edges })),
+    written.map(({ title, keywords, edges }, i) => ({ title, edges, ...(i % 2 && { keywords }) })),
     options,
   );
   expect(again.map(({ keywords }) => keywords)).toEqual(written.map(({ keywords }) => keywords));

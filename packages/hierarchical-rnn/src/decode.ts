@@ -1,5 +1,5 @@
 // Axes: B = documents that are still being written, H = hidden size, V = vocabulary size.
-import { distinctIds, takeRows, type Random } from '@graphd/nn';
+import { distinctIds, mixKey, takeRows, type Random } from '@graphd/nn';
 import * as tf from '@tensorflow/tfjs-core';
 import { Beam, type Draft, type Offer } from './beam';
 import { offsetsOf, type DecoderInputs, type Document, type HierarchicalDecoder } from './decoder';
@@ -88,6 +88,8 @@ class Decoding {
   readonly written: number[][][];
   /** Each document's latest sentence. */
   private readonly kept: Draft[] = [];
+  /** Each document's luck. A draft's follows from it and from the draft's own words, whatever came before. */
+  private readonly keys: number[];
 
   constructor(
     private readonly decoder: HierarchicalDecoder,
@@ -95,6 +97,7 @@ class Decoding {
     private readonly options: DecodeOptions,
   ) {
     this.written = requests.map(() => []);
+    this.keys = requests.map(({ random }) => random.key());
   }
 
   async writeDocuments(): Promise<void> {
@@ -143,7 +146,6 @@ class Decoding {
   ): Promise<tf.Tensor2D> {
     const { decoder, options, kept } = this;
     const beams = documents.map((document) => new Beam(document, kept[document], options.drafts ?? 1));
-
     const context = tf.tidy(() => decoder.contextGates(high, given));
     const low = new Held(tf.clone(high));
     const endStates: tf.Tensor2D[] = [];
@@ -216,7 +218,7 @@ class Decoding {
 
     return (row, breadth) => {
       const draft = drafts[row];
-      const { prefix, random, draftBonus } = requests[draft.document];
+      const { prefix, draftBonus } = requests[draft.document];
       const only = (word = decoder.endId): Offer[] => [{ draft, word, score: draft.score }];
       const given = prefix?.[sentence]?.[position];
       if (typeof given === 'number') return only(given);
@@ -224,7 +226,8 @@ class Decoding {
       // A first word with a rule of its own is not judged, or the search would undo that rule.
       const isJudged = width > 1 && sampling === options;
       const { ids, scores } = candidates[row];
-      const places = drawPlaces(candidates[row], sampling, random, isJudged ? breadth : 1, penalties[row]);
+      const key = draft.words.reduce(mixKey, mixKey(this.keys[draft.document], sentence));
+      const places = drawPlaces(candidates[row], sampling, key, isJudged ? breadth : 1, penalties[row]);
       if (!isJudged || places.length === 0) return only(ids[places[0]]);
       return places.map((place) => {
         const [word, chance] = [ids[place], scores[place]];

@@ -1,4 +1,4 @@
-import type { Random } from '@graphd/nn';
+import { uniformAt, type Random } from '@graphd/nn';
 import * as tf from '@tensorflow/tfjs-core';
 
 export interface Sampling {
@@ -82,12 +82,13 @@ function bestPlaces(ids: ArrayLike<number>, scores: Float64Array, count: number)
 
 /**
  * Draws up to `count` different words, after taking `penalties` from the scores, and gives their places among the
- * candidates. At temperature 0 they are the best.
+ * candidates. At temperature 0 they are the best. Each word's luck depends on `key` and its id alone, so a small change to
+ * the scores seldom changes what is drawn.
  */
 export function drawPlaces(
   { ids, scores }: Candidates,
   sampling: Sampling,
-  random: Random,
+  key: number,
   count: number,
   penalties?: ReadonlyMap<number, number>,
 ): number[] {
@@ -97,24 +98,21 @@ export function drawPlaces(
   const order = bestPlaces(ids, adjusted, temperature === 0 ? count : reach(sampling));
   if (temperature === 0 || order.length === 0) return order;
 
-  const drawn: number[] = [];
-  if (untempered !== undefined) {
-    // Drawn even where the word is ruled out, so that ruling it out leaves the later draws as they were.
-    const point = random.uniform();
-    const place = order.findIndex((i) => ids[i] === untempered);
-    if (place >= 0) {
-      const plain = order.map((i) => adjusted[i]);
-      const removed = order.splice(place, 1);
-      if (point < chancesOf(plain, 1)[place] || order.length === 0) return removed;
-    }
+  const kept = order.findIndex((i) => ids[i] === untempered);
+  if (kept >= 0) {
+    const plain = order.map((i) => adjusted[i]);
+    const removed = order.splice(kept, 1);
+    if (uniformAt(key, ids[removed[0]]) < chancesOf(plain, 1)[kept]) return removed;
   }
   const favoured = order.map((i) => adjusted[i] + (bonus?.(ids[i]) ?? 0));
   const chances = chancesOf(favoured, temperature);
   const places = topP < 1 ? nucleus(chances, topP) : [...chances.keys()];
+  // In a race of exponential clocks, each word comes first as often as its chance.
+  const speeds = chances.map((chance, place) => chance / -Math.log(uniformAt(key, ids[order[place]])));
+  const drawn: number[] = [];
   while (drawn.length < count && places.length > 0) {
-    let point = random.uniform() * places.reduce((sum, place) => sum + chances[place], 0);
-    const at = places.findIndex((place) => (point -= chances[place]) < 0);
-    drawn.push(order[places.splice(Math.max(0, at), 1)[0]]);
+    const first = places.reduce((best, place, at) => (speeds[place] > speeds[places[best]] ? at : best), 0);
+    drawn.push(order[places.splice(first, 1)[0]]);
   }
   return drawn;
 }
@@ -126,6 +124,6 @@ export function chooseWord(
   random: Random,
   penalties?: ReadonlyMap<number, number>,
 ): number | undefined {
-  const [place] = drawPlaces(candidates, sampling, random, 1, penalties);
+  const [place] = drawPlaces(candidates, sampling, random.key(), 1, penalties);
   return candidates.ids[place];
 }

@@ -140,6 +140,14 @@ test.each([
   expectClose(shares, expected, 0.012);
 });
 
+test('a small change to the scores seldom changes a draw', () => {
+  const ids = Array.from({ length: 1000 }, (_, id) => id);
+  const nudged = [...new Random('nudge').normals(1000)].map((noise, id) => 0.05 * noise + id / 10_000);
+  const draw = (scores, seed) => chooseWord({ ids, scores }, { temperature: 1 }, new Random(seed));
+  const same = ids.slice(0, 200).filter((seed) => draw(nudged, seed) === draw(Array(1000).fill(0), seed));
+  expect(same.length).toBeGreaterThan(180);
+});
+
 test('bad settings are named', async () => {
   await expect(write([1], {}, { temperature: -1 })).rejects.toThrow('temperature is -1');
   await expect(write([1], {}, { topP: 0 })).rejects.toThrow('topP is 0');

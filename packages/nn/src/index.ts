@@ -7,7 +7,7 @@ export type { Reader, Value } from './fuse/trace';
 export { computeGradients, sumOfSquares, type Gradient } from './gradients';
 export { registerKernel, type Kernels } from './kernels';
 export { Dense, isInt8, linear, Mlp, setPrecision, type MlpOptions } from './linear';
-export { Random, type RandomState } from './random';
+export { mixKey, Random, uniformAt, type RandomState } from './random';
 export { distinctIds, sumRows, takeRows } from './rows';
 export { decodeTensors, encodeTensors, type TensorFile } from './safetensors';
 export { SoftmaxLayer, type SoftmaxLayerOptions } from './softmax';

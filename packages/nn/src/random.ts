@@ -55,6 +55,11 @@ export class Random {
     return Math.floor(this.uniform() * count);
   }
 
+  /** A key for `mixKey` and `uniformAt`. */
+  key(): number {
+    return this.integer(2 ** 32) | 0;
+  }
+
   /** `count` standard normal numbers, by the Box-Muller transform. */
   normals(count: number): Float32Array {
     const values = new Float32Array(count);
@@ -74,3 +79,14 @@ export class Random {
     return result;
   }
 }
+
+/** Folds a whole number into a 32-bit key, with MurmurHash3's finaliser. Models store what it gives, so it must not change. */
+export function mixKey(key: number, value: number): number {
+  let mixed = key ^ Math.imul(value + 1, 0x9e3779b1);
+  mixed = Math.imul(mixed ^ (mixed >>> 16), 0x85ebca6b);
+  mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+  return mixed ^ (mixed >>> 16);
+}
+
+/** A draw in (0, 1) that depends on a key and a value alone, and not on what was drawn before. */
+export const uniformAt = (key: number, value: number): number => ((mixKey(key, value) >>> 0) + 0.5) / 2 ** 32;

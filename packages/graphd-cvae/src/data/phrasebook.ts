@@ -1,5 +1,6 @@
 // Which pairs of tokens the training stories have, and which runs of four they have often. It is kept as Bloom filters
 // (Bloom 1970), so it holds no text, never misses a phrase, and takes about one unseen phrase in nine for a seen one.
+import { mixKey } from '@graphd/nn';
 
 const BITS_PER_KEY = 4.5;
 const PROBES = 3;
@@ -7,20 +8,14 @@ const PROBES = 3;
 const STOCK = 4;
 const MOST_COUNTED = 128;
 
-/** Models store what this gives, so it must not change. */
-function mix(hash: number, value: number): number {
-  const product = Math.imul(hash ^ (hash >>> 15) ^ Math.imul(value + 1, 0x85ebca6b), 0x9e3779b1);
-  return product ^ (product >>> 13);
-}
-
 /** Of the `length` ids that end at `last`. */
 function keyOf(ids: readonly number[], last: number, length: number): number {
   let key = length;
-  for (let i = last - length + 1; i <= last; i++) key = mix(key, ids[i]);
+  for (let i = last - length + 1; i <= last; i++) key = mixKey(key, ids[i]);
   return key;
 }
 
-const bitOf = (page: Uint8Array, key: number, probe: number): number => (mix(key, probe) >>> 0) % (8 * page.length);
+const bitOf = (page: Uint8Array, key: number, probe: number): number => (mixKey(key, probe) >>> 0) % (8 * page.length);
 
 function pageOf(keys: ReadonlySet<number>): Uint8Array {
   const page = new Uint8Array(Math.max(1024, Math.ceil((keys.size * BITS_PER_KEY) / 8)));
@@ -57,7 +52,7 @@ export class Phrasebook {
         const key = keyOf(ids, last, 4);
         const counter = (key >>> 0) % counts.length;
         if (counts[counter] < MOST_COUNTED) counts[counter]++;
-        for (let level = STOCK; level <= counts[counter]; level *= 2) keys.add(mix(key, level));
+        for (let level = STOCK; level <= counts[counter]; level *= 2) keys.add(mixKey(key, level));
       }
     }
     return new Phrasebook([...this.pages, pageOf(keys)]);
@@ -72,7 +67,7 @@ export class Phrasebook {
     if (ids.length < 4) return 0;
     const key = keyOf(ids, ids.length - 1, 4);
     let count = 0;
-    for (let level = STOCK; level <= MOST_COUNTED && this.has(mix(key, level)); level *= 2) count = level;
+    for (let level = STOCK; level <= MOST_COUNTED && this.has(mixKey(key, level)); level *= 2) count = level;
     return count;
   }
 

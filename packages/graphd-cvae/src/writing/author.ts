@@ -54,6 +54,7 @@ export class Author {
     const rarity = rarityIn(vocabulary);
     const opener = openerOf(this.options, decoding);
     const plans = planner ? await planKeywords(planner, briefs, this.options) : briefs.map(() => []);
+    const given = await this.givenKeywords(briefs);
     const keywords = briefs.map((brief, i) => keywordsOf(brief, plans[i]));
     const conditions = briefs.map(({ title }, i) => ({ title, keywords: plans[i] }));
     const drawn = tf.tidy(() => {
@@ -71,7 +72,7 @@ export class Author {
       const requests = briefs.map((brief, i) => {
         const { givenEdges = [], maxSentences } = outlines[i];
         const givenLinks = linksBySentence(givenEdges, maxSentences);
-        const wishes = { plan: plans[i], links: links[i], givenKeywords: brief.keywordIds, givenLinks };
+        const wishes = { plan: plans[i], links: links[i], givenKeywords: given[i], givenLinks };
         return {
           ...outlines[i],
           random: brief.random('words'),
@@ -104,6 +105,15 @@ export class Author {
     } finally {
       tf.dispose(drawn);
     }
+  }
+
+  /** Those that the planner would not have chosen itself, so that giving back a story's own keywords gives that story. */
+  private async givenKeywords(briefs: readonly Brief[]): Promise<(number | null)[][]> {
+    const { planner } = this.options;
+    if (!planner || briefs.every(({ keywordIds }) => keywordIds.length === 0)) return briefs.map(() => []);
+    const unaided = briefs.map((brief) => ({ ...brief, keywordIds: [] }));
+    const plans = await planKeywords(planner, unaided, this.options);
+    return briefs.map(({ keywordIds }, i) => keywordIds.filter((id, k) => id !== plans[i][k]));
   }
 
   private noise(briefs: readonly Brief[], latent: string, size: number): tf.Tensor2D {

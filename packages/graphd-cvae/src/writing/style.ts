@@ -1,6 +1,6 @@
 // What the search for a sentence weighs beside the model's own chances. All figures are in nats.
 import type { Document } from '@graphd/hierarchical-rnn';
-import type { Random } from '@graphd/nn';
+import { mixKey, uniformAt, type Random } from '@graphd/nn';
 import type { Vocabulary } from '@graphd/text';
 import type { Decoding } from '../config';
 import type { Condition } from '../data/example';
@@ -13,6 +13,13 @@ const PERSONS = [
   ['he', 'him', 'his', 'himself'],
   ['she', 'her', 'hers', 'herself'],
 ];
+
+/** What cannot follow a token in English. Beginnings that may sound either way, such as `u` and `h`, are left out. */
+const SLIPS = new Map([
+  ['a', /^(?:[ai]|e(?![uw])|o(?!n(?:e|ce)\b))../],
+  ['an', /^[bcdgjkpqtvwyz]|^[flmnrs][aeiouy]../],
+  ['.', /^[\p{L}`]/u],
+]);
 
 /** An unseen pair is wholly odd if chance alone would have put it in the training stories this many times. */
 const ODD = 0.2;
@@ -43,18 +50,15 @@ export class Style {
     const { keywordCare, grammarCare, draftRarity, echoPenalty, temperature } = this.decoding;
     const whim = temperature && this.decoding.whim;
     // A sentence has one liking for a word, in all its drafts, or the search would only hunt for lucky draws.
-    const likings: Map<number, number>[] = [];
-    const liking = (sentence: number, word: number): number => {
-      const own = (likings[sentence] ??= new Map<number, number>());
-      if (!own.has(word)) own.set(word, -Math.log(1e-12 - Math.log(random.uniform() + 1e-12)) - GUMBEL_MEAN);
-      return own.get(word)!;
-    };
+    const key = random.key();
+    const liking = (sentence: number, word: number): number =>
+      -Math.log(-Math.log(uniformAt(mixKey(key, sentence), word))) - GUMBEL_MEAN;
 
     return (written, word, chance) => {
       const [rarity, isKeyword] = [this.rarity(word), keywords.includes(word)];
       let bonus = chance * ((isKeyword ? keywordCare : 0) + (rarity === 0 ? grammarCare : 0));
       if (word === END) return bonus;
-      bonus -= this.personPenalty(written, word) + this.phrasePenalty(written, word);
+      bonus -= this.slipPenalty(written, word) + this.personPenalty(written, word) + this.phrasePenalty(written, word);
       // A story's first word is often its hero's name.
       if (rarity === 0 || word === written[0][0]) return bonus;
 
@@ -65,6 +69,13 @@ export class Style {
       if (uses === 0 && !title.includes(word)) bonus += Math.min(-chance, draftRarity * rarity);
       return bonus + whim * liking(written.length, word);
     };
+  }
+
+  private slipPenalty(written: Document, word: number): number {
+    const { vocabulary, decoding } = this;
+    const last = written.at(-1)!.at(-1) ?? Infinity;
+    if (Math.max(last, word) >= vocabulary.size) return 0;
+    return SLIPS.get(vocabulary.token(last))?.test(vocabulary.token(word)) ? decoding.slipPenalty : 0;
   }
 
   private personPenalty(written: Document, word: number): number {
