@@ -224,7 +224,7 @@ const best: ModelConfig = {
     draftRarity: 0.42,
     echoPenalty: 1.5,
     personPenalty: 2,
-    stockPenalty: 0.27,
+    stockPenalty: 0.32,
     oddPairPenalty: 3,
     firstWordTopK: 3000,
     nameRarity: 0.8,
