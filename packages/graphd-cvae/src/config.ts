@@ -52,7 +52,7 @@ export const decodingSchema = z.strictObject({
   noRepeatNgram: z.int().min(0).max(100),
   /** Nats taken from the score of a content word that the sentence or the plan already has, in any of its forms. */
   repeatPenalty: z.number().min(0).max(100),
-  /** Nats taken from a slip of the pen: such as the same token twice running or a sentence with no stop. */
+  /** Nats taken from a slip of the pen, such as the same token twice running or a sentence with no stop. */
   slipPenalty: penalty,
   /** For ending a sentence without a keyword that the graph links to it: one that was planned, and one that was given. */
   plannedMissPenalty: penalty,

@@ -1,5 +1,5 @@
 export { fromAdjacency, toAdjacency, type FromAdjacencyOptions, type Layout, type Slots } from './adjacency';
-export { checkEdges } from './check';
+export { checkEdges, pairKey } from './check';
 export { edgeF1, type EdgeAgreement } from './compare';
 export { storyEdges, type StoryGraphOptions, type Vertex, type WeightFunction } from './edges';
 export { buildStoryGraph, graphFromEdges, toEdges, type GraphOrEdges, type StoryGraph } from './graph';

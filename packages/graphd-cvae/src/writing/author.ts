@@ -1,6 +1,6 @@
 // From titles to stories: plan keywords, draw z_c, imagine the graph, write. Axes: B = stories, P = pairs of slots.
 import { chooseWord, type Document } from '@graphd/hierarchical-rnn';
-import { storyEdges, type Slots, type StoryEdge } from '@graphd/story-graph';
+import { pairKey, storyEdges, type Slots, type StoryEdge } from '@graphd/story-graph';
 import type { Casing, Vocabulary } from '@graphd/text';
 import * as tf from '@tensorflow/tfjs-core';
 import type { Decoding } from '../config';
@@ -151,8 +151,8 @@ export class Author {
       // `g` changes only where the given graph differs, so that giving back a story's own graph gives that story.
       const [drawn, given] = [edges, brief.edges].map((list) => graph.pairs.presence(list));
       const edited = chances.map((chance, pair) => (given[pair] === drawn[pair] ? chance : given[pair]));
-      const planned = new Set(edges.flatMap(([from, to]) => [`${from} ${to}`, `${to} ${from}`]));
-      const givenEdges = brief.edges.filter(([from, to]) => !planned.has(`${from} ${to}`));
+      const planned = new Set(edges.map(([from, to]) => pairKey(from, to)));
+      const givenEdges = brief.edges.filter(([from, to]) => !planned.has(pairKey(from, to)));
       return { edges: brief.edges, givenEdges, minSentences: least, maxSentences, chances: edited };
     });
   }
