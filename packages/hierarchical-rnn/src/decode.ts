@@ -34,7 +34,7 @@ export interface DecodeStep {
   readonly position: number;
   /** How many of the best words are needed for each document. More do no harm. */
   readonly count: number;
-  /** Whether the scores must be true log-probabilities, since drafts are compared by them. */
+  /** Whether the scores must be true log-probabilities, as `drafts` and `untempered` need. */
   readonly normalized: boolean;
 }
 
@@ -214,7 +214,8 @@ class Decoding {
     // Each penalised word may give up its place among the best to another.
     const count = Math.max(reach(sampling), width) + penalties.reduce((most, { size }) => Math.max(most, size), 0);
     const documents = drafts.map(({ document }) => document);
-    const candidates = await options.readout(states, { ...step, documents, count, normalized: width > 1 });
+    const normalized = width > 1 || sampling.untempered !== undefined;
+    const candidates = await options.readout(states, { ...step, documents, count, normalized });
 
     return (row, breadth) => {
       const draft = drafts[row];

@@ -11,8 +11,8 @@ export interface Sampling {
   /** Added to the score of each word that is among the `topK` best, before the draw. */
   readonly bonus?: (id: number) => number;
   /**
-   * A word that keeps its own chance among the `topK` best, whatever the other settings. A low temperature favours
-   * whatever is likelier than each of many alternatives, such as an end mark, and so cuts sequences short.
+   * A word that keeps its own chance, for which the scores must be true log-probabilities. A low temperature or `topK`
+   * favours whatever is likelier than each of many alternatives, such as an end mark, and so cuts sequences short.
    */
   readonly untempered?: number;
 }
@@ -100,9 +100,8 @@ export function drawPlaces(
 
   const kept = order.findIndex((i) => ids[i] === untempered);
   if (kept >= 0) {
-    const plain = order.map((i) => adjusted[i]);
-    const removed = order.splice(kept, 1);
-    if (uniformAt(key, ids[removed[0]]) < chancesOf(plain, 1)[kept]) return removed;
+    const [place] = order.splice(kept, 1);
+    if (order.length === 0 || uniformAt(key, ids[place]) < Math.exp(adjusted[place])) return [place];
   }
   const favoured = order.map((i) => adjusted[i] + (bonus?.(ids[i]) ?? 0));
   const chances = chancesOf(favoured, temperature);

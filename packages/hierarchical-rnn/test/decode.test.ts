@@ -131,6 +131,7 @@ test.each([
   [{ temperature: 0.5 }, [1 / 30, 16 / 30, 9 / 30, 4 / 30]],
   [{ temperature: 1, topK: 2, bonus: (id) => Math.log(id) }, [0, 0.4, 0.6, 0]],
   [{ temperature: 0.5, untempered: 1 }, [0.6 / 14, 0.4, 5.4 / 14, 2.4 / 14]],
+  [{ temperature: 1, topK: 2, untempered: 2 }, [0, 0.7, 0.3, 0]],
   [{ temperature: 1, topK: 2 }, [0, 4 / 7, 3 / 7, 0]],
   [{ temperature: 1, topP: 0.75 }, [0, 4 / 9, 3 / 9, 2 / 9]],
 ])('%j draws each word as often as it should', (sampling, expected) => {
@@ -138,6 +139,16 @@ test.each([
   const shares = [0, 0, 0, 0];
   for (let i = 0; i < 10000; i++) shares[chooseWord(candidates, sampling, random)] += 1 / 10000;
   expectClose(shares, expected, 0.012);
+});
+
+test('an untempered end mark stays rare when topK leaves out most of its rivals', async () => {
+  // Unnormalised logits: the end has a tenth of the mass, and 180 other words share the rest.
+  const logits = Array.from({ length: 182 }, (_, id) => (id === START ? -99 : id === END ? Math.log(20) : 0));
+  const readout = logitsReadout((states) => tf.tile(tf.tensor2d([logits]), [states.shape[0], 1]));
+  const ids = Array.from({ length: 400 }, (_, id) => id);
+  const documents = await write(ids, { maxSentences: 1 }, { readout, temperature: 0.5, topK: 3, untempered: END });
+  const share = documents.filter(([sentence]) => sentence.length === 1).length / ids.length;
+  expect(Math.abs(share - 0.1)).toBeLessThan(0.04);
 });
 
 test('a small change to the scores seldom changes a draw', () => {
