@@ -1,5 +1,5 @@
 // Attention with a pointer that can copy what it attends to (Merity et al. 2017). Not in the paper.
-// Axes: B = stories, N = queries in all, T and M = most queries and items in a story, R = relations, H = decoder size,
+// Axes: B = stories, N = queries in all, T and M = most queries and items in a story, H = decoder size,
 // A = size of an item's vector.
 import { Dense, takeRows, type Weights } from '@graphd/nn';
 import * as tf from '@tensorflow/tfjs-core';
@@ -53,19 +53,21 @@ export class CopyAttention {
 
     return tf.tidy(() => {
       const items = tf.reshape(takeRows(memory, layout.items), [stories, width, itemSize]); // [B, M, A]
-      const relations = tf.tensor3d(layout.relations, [RELATIONS, count, width]);
+      const relations = layout.relations.map((holds) => tf.tensor2d(holds, [count, width]));
       const hidden = tf.tensor2d(layout.hidden, [count, width]);
       const weigh = (query: tf.Tensor2D): tf.Tensor2D =>
         tf.tidy(() => {
-          const [content, interest] = tf.split<tf.Tensor2D>(query, [itemSize, RELATIONS], 1);
+          const [content, ...interests] = tf.split<tf.Tensor2D>(query, [itemSize, ...relations.map(() => 1)], 1);
           const matches = unpad(tf.matMul(pad(tf.mul(content, itemSize ** -0.5)), items, false, true)); // [N, M]
-          const bias = tf.sum(tf.mul(relations, tf.reshape(tf.transpose(interest), [RELATIONS, count, 1])), 0);
+          const bias = relations
+            .map((holds, r) => tf.mul(holds, interests[r]))
+            .reduce((sum, term) => tf.add(sum, term));
           return tf.softmax(tf.add<tf.Tensor2D>(tf.add(matches, hidden), bias));
         });
       const gather = (weights: tf.Tensor2D): tf.Tensor2D => unpad(tf.matMul(pad(weights), items)); // [N, A]
 
       const context = gather(weigh(this.contextQuery.apply(states)));
-      const due = gather(tf.tensor2d(layout.relations.subarray(0, count * width), [count, width]));
+      const due = gather(relations[0]);
       const mixed = drop(tf.add(states, tf.relu(this.mix.apply(states, context, due))));
       return { features: this.output.apply(mixed), pointer: weigh(this.pointerQuery.apply(mixed)) };
     });

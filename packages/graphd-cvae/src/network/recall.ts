@@ -1,5 +1,5 @@
 // The bookkeeping of attention: which words a decoder can look back on, and how each stands to the sentence in hand.
-// Axes: B = stories, N = queries in all, T = most queries in a story, M = most items in a story, R = relations.
+// Axes: B = stories, N = queries in all, T = most queries in a story, M = most items in a story.
 import type { Condition } from '../data/example';
 import { SEPARATOR } from '../data/lexicon';
 import type { SentenceLinks } from '../data/links';
@@ -79,8 +79,8 @@ export interface Layout {
   readonly places: Int32Array;
   /** The memory's row for each of the B × M items, or -1. */
   readonly items: Int32Array;
-  /** [R, N, M]: 1 where the relation holds. The first relation is that of a keyword that is due. */
-  readonly relations: Float32Array;
+  /** [N, M] for each relation: 1 where it holds. The first is that of a keyword that is due. */
+  readonly relations: readonly Float32Array[];
   /** [N, M]: 0 for what a query can see, and so low elsewhere that no attention is left for it. */
   readonly hidden: Float32Array;
 }
@@ -93,7 +93,7 @@ export function layOut(recalls: readonly Recall[], views: readonly (readonly Uin
   const queries = new Int32Array(recalls.length * depth).fill(-1);
   const places = new Int32Array(count);
   const items = new Int32Array(recalls.length * width).fill(-1);
-  const relations = new Float32Array(RELATIONS * count * width);
+  const relations = Array.from({ length: RELATIONS }, () => new Float32Array(count * width));
   const hidden = new Float32Array(count * width);
   let query = 0;
   recalls.forEach(({ rows }, story) => {
@@ -104,7 +104,7 @@ export function layOut(recalls: readonly Recall[], views: readonly (readonly Uin
       const start = query++ * width;
       hidden.fill(-1e9, start + flags.length, start + width);
       for (let item = 0; item < flags.length; item++) {
-        for (let bits = flags[item], at = start + item; bits; bits >>= 1, at += count * width) relations[at] = bits & 1;
+        for (let bits = flags[item], r = 0; bits; bits >>= 1, r++) relations[r][start + item] = bits & 1;
       }
     });
   });

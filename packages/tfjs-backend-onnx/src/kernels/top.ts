@@ -64,8 +64,10 @@ function searchStretches(backend: OnnxBackend, x: tf.TensorInfo, k: number, resu
 
     leaders.reset();
     leaders.offer(numbers, start, first * STRETCH, floor);
-    for (let i = first; i < last; i++)
-      if (!(peaks[i] < floor)) leaders.offer(numbers, i * STRETCH, (i + 1) * STRETCH, floor);
+    for (let i = first; i < last; i++) {
+      if (peaks[i] < floor || peaks[i] < leaders.last) continue;
+      leaders.offer(numbers, i * STRETCH, (i + 1) * STRETCH, floor);
+    }
     leaders.offer(numbers, last * STRETCH, end, floor);
     if (leaders.last === -Infinity) return false;
     values.set(leaders.values, at);
