@@ -26,12 +26,14 @@ function command(usage: string, description: string, options: Option[]): Command
   return withOptions(program.command(usage).description(description), options);
 }
 
+const sentencesOption = option('--sentences <n>', 'how many sentences a story has (default: the model decides)', count);
+
 command('generate [titles...]', 'write a story for each title', [
   new Option('--titles <file>', 'more titles, one a line'),
   new Option('--keywords <list>', 'the storyline, like kite,,tree; gaps are planned'),
   new Option('--graph <file>', 'JSON whose edges replace the planned graph'),
   new Option('--opening <text>', 'sentences to continue'),
-  option('--sentences <n>', 'how many sentences (default: the model decides)', count),
+  sentencesOption,
   option('--samples <n>', 'stories for each title', count).default(1),
   new Option('--json', 'print a JSON line a story'),
   new Option('--svg <file>', "save the story's graph; several are numbered"),
@@ -63,6 +65,7 @@ command('evaluate', 'write from test titles alone, and score the stories', [
   new Option('--train <file>', "the training stories, for n-gram novelty (default: the run's own)"),
   columnsOption,
   option('--limit <n>', 'use only the first n test stories', count),
+  sentencesOption,
   option('--diagnose <n>', 'test stories to read for perplexity and KL (default: 1000)', natural),
   new Option('--stories <file>', 'save the written stories as JSON Lines'),
   new Option('--json', 'print the scores as JSON'),

@@ -15,6 +15,8 @@ export interface EvaluateOptions {
   readonly train?: readonly Story[];
   /** The seed, the batch size and any decoding settings. */
   readonly generation?: GenerateOptions;
+  /** Gives every story this many sentences. @defaultValue the model decides */
+  readonly sentences?: number;
   /** On how many test stories to measure the diagnostics. @defaultValue 1000 */
   readonly diagnose?: number;
 }
@@ -55,10 +57,10 @@ function graphFidelity(stories: readonly WrittenStory[]): number | undefined {
 export async function evaluate(
   model: Model,
   test: readonly Story[],
-  { name = 'model', train, generation = {}, diagnose = 1000 }: EvaluateOptions = {},
+  { name = 'model', train, generation = {}, sentences, diagnose = 1000 }: EvaluateOptions = {},
 ): Promise<{ evaluation: Evaluation; stories: WrittenStory[] }> {
   const stories = await model.generate(
-    test.map(({ title }) => ({ title })),
+    test.map(({ title }) => ({ title, sentences })),
     generation,
   );
   const texts = stories.map(({ text }) => text);

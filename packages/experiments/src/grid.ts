@@ -25,6 +25,10 @@ const choices = {
   config: z.record(z.string(), z.unknown()).optional(),
   decoding: z.record(z.string(), z.unknown()).optional(),
   decoder: z.string().optional(),
+  scoring: z
+    .strictObject({ precision: z.enum(['float32', 'int8']), batchSize: z.int().positive(), diagnose: z.int().min(0) })
+    .partial()
+    .optional(),
 };
 
 const entrySchema = z.strictObject({ model: z.string(), name: z.string().optional(), ...choices });
@@ -75,10 +79,11 @@ export function cellsOf({
   decoder,
   maxSteps,
   maxMinutes,
+  scoring,
 }: GridSettings): Cell[] {
   const cells = seeds.flatMap((seed) =>
     systems.map(({ name, ...entry }) => ({
-      ...{ preset, decoding, decoder, maxSteps, maxMinutes, seed, ...entry },
+      ...{ preset, decoding, decoder, maxSteps, maxMinutes, scoring, seed, ...entry },
       name: (name ?? entry.model) + (seed === 0 ? '' : `-seed${seed}`),
       config: parseConfig(entry.config ?? config),
     })),
@@ -168,11 +173,11 @@ export class Grid {
 
   /** Writes the test stories with the cell's trained model, and saves them. The scores, saved last, finish the cell. */
   async score(cell: Cell): Promise<Evaluation> {
-    const { name, seed, decoding, decoder } = cell;
+    const { name, seed, decoding, decoder, scoring: { diagnose, ...batching } = {} } = cell;
     const model = await loadModel(join(this.folder, name), this.extensions);
     try {
       const writer = decoder === undefined ? model : withDecoder(model, decoder, this.extensions);
-      const options = { name, train: this.train, generation: { ...decoding, seed } };
+      const options = { name, train: this.train, diagnose, generation: { ...decoding, ...batching, seed } };
       const { evaluation, stories } = await evaluate(writer, this.test, options);
       const written = await writeAtomically(this.fileOf(cell, 'jsonl'), [stories.map(storyLine).join('')]);
       const scores = { format: FORMAT, ...this.inputsOf(cell), written, config: model.config, evaluation };

@@ -21,6 +21,9 @@ test('nothing of a test story but its title reaches the stories that are written
   expect(swapped.stories).toEqual(honest.stories);
   expect(generate.mock.calls[1][0]).toEqual(test.map(({ title }) => ({ title })));
   expect(honest.evaluation).toMatchObject({ stories: 8, testInTrain: 0, diagnostics: { stories: 8 } });
+
+  const { stories } = await evaluate(model, test, { sentences: 7, diagnose: 0 });
+  expect(stories.map(({ sentences }) => sentences.length)).toEqual(Array(8).fill(7));
 });
 
 test('the report counts keywords, edges, copies and leaks', async () => {

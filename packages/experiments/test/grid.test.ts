@@ -20,6 +20,7 @@ test.each([
   [{ plugin: 'mine.mjs' }, 'no setting "plugin"'],
   [{ systems: ['gpt'] }, /cell gpt.*Choose from.*hierarchical/],
   [{ decoding: { plannerTopK: 3 } }, /cell s2s.*plannerTopK/],
+  [{ scoring: { precision: 'int4' } }, /scoring.*precision/],
   [{ decoder: 'beam' }, 'no decoder "beam"'],
 ])('%j is refused before any training', async (changes, message) => {
   const check = async () => gridIn('unused', changes).check(gridIn('unused', changes).cells[0]);
@@ -40,6 +41,18 @@ test('a cell stays finished only while its settings, stories and files are the s
   expect(await isFinished(gridIn(folder, {}, corpus.slice(1)))).toBe(false);
   writeFileSync(join(folder, 's2s.jsonl'), '{"text": "Edited."}\n');
   expect(await isFinished(grid)).toBe(false);
+});
+
+test('scoring settings reach the evaluation, and changing them only scores again', async () => {
+  const folder = newFolder();
+  const grid = gridIn(folder, { systems: ['hcvae'], scoring: { precision: 'int8', batchSize: 2, diagnose: 1 } });
+  await trainRun(grid.trainOptions(grid.cells[0]));
+  expect(await grid.score(grid.cells[0])).toMatchObject({ stories: 3, diagnostics: { stories: 1 } });
+
+  const own = gridIn(folder, { systems: [{ model: 'hcvae', scoring: { diagnose: 0 } }], scoring: { diagnose: 1 } });
+  await own.check(own.cells[0]);
+  expect(await own.finished(own.cells[0])).toBeUndefined();
+  expect((await own.score(own.cells[0])).diagnostics).toBeUndefined();
 });
 
 test('a cell that has trained takes a longer budget, and no other change to how it trains', async () => {

@@ -7,12 +7,13 @@ import { checkOutput } from '../overwrite';
 import { readStorySets, type StorySetFlags } from '../story-sets';
 
 interface EvaluateFlags extends WritingFlags, StorySetFlags {
+  readonly sentences?: number;
   readonly diagnose?: number;
   readonly stories?: string;
 }
 
 export async function evaluate(flags: EvaluateFlags): Promise<void> {
-  const { run, diagnose } = flags;
+  const { run, sentences, diagnose } = flags;
   if (flags.stories !== undefined) checkOutput(flags.stories, 'stories', [run, flags.test, flags.train]);
   await withBackend(flags, 'generate', async () => {
     const model = await openModel(run, flags);
@@ -25,8 +26,8 @@ export async function evaluate(flags: EvaluateFlags): Promise<void> {
     const train = sets.trainOf([model]);
 
     say(`Writing a story for each of ${test.length} titles.`);
-    const generation = generateOptions(flags);
-    const { evaluation, stories } = await evaluateModel(model, test, { name: run, train, diagnose, generation });
+    const options = { name: run, train, sentences, diagnose, generation: generateOptions(flags) };
+    const { evaluation, stories } = await evaluateModel(model, test, options);
     const puzzled = stories.filter(({ unknownWords }) => unknownWords.length > 0);
     if (puzzled.length > 0) {
       say(
