@@ -11,8 +11,9 @@ export interface Sampling {
   /** Added to the score of each word that is among the `topK` best, before the draw. */
   readonly bonus?: (id: number) => number;
   /**
-   * A word that keeps its own chance, for which the scores must be true log-probabilities. A low temperature or `topK`
-   * favours whatever is likelier than each of many alternatives, such as an end mark, and so cuts sequences short.
+   * A word that keeps its own chance while it is among the `topK` best. The scores must then be true log-probabilities.
+   * A low temperature or `topK` favours whatever is likelier than each of many alternatives, such as an end mark, and
+   * so cuts sequences short.
    */
   readonly untempered?: number;
 }
